@@ -1,0 +1,70 @@
+package task
+
+import (
+	"context"
+	"math"
+	"os"
+	"runtime"
+	"sync"
+	"unsafe"
+)
+
+// The runtime gives each goroutine one pointer for profiler labels, copies it
+// to the goroutines that it starts, and promises to keep these two accessors
+// (go.dev/issue/67401).
+
+//go:linkname goroutineLabel runtime/pprof.runtime_getProfLabel
+func goroutineLabel() unsafe.Pointer
+
+//go:linkname setGoroutineLabel runtime/pprof.runtime_setProfLabel
+func setGoroutineLabel(unsafe.Pointer)
+
+// A label is what a task's goroutines keep in that pointer.
+type label struct {
+	_    [4]uintptr // the profiler reads this as an empty set of labels
+	task *Task
+}
+
+// process is the task of goroutines that no cell started: those of a compiled
+// script, or of a test.
+var process = sync.OnceValue(func() *Task {
+	return New(context.Background(), Env{
+		Stdin: NewInput(os.Stdin), Stdout: os.Stdout, Stderr: os.Stderr, MemoryLimit: math.MaxInt64,
+	})
+})
+
+// Current returns the calling goroutine's task.
+func Current() *Task {
+	if l := (*label)(goroutineLabel()); l != nil {
+		return l.task
+	}
+	return process()
+}
+
+// A Panic is the cause of a task in which nothing recovered a panic.
+type Panic struct{ Value any }
+
+func (*Panic) Error() string { return "panic" }
+
+// Go runs f in a new goroutine of the task. A panic stops the task, not the process.
+func (t *Task) Go(f func()) {
+	t.live.Add(1)
+	go func() {
+		defer t.live.Add(-1)
+		t.Call(f)
+	}()
+}
+
+// Call makes the calling goroutine one of the task's and runs f. It is for the
+// top of a goroutine that a library started, such as a timer's.
+func (t *Task) Call(f func()) {
+	setGoroutineLabel(unsafe.Pointer(&label{task: t}))
+	defer func() {
+		if v := recover(); v != nil {
+			t.Stop(&Panic{v})
+			runtime.Goexit()
+		}
+	}()
+	ExitIfStopped()
+	f()
+}

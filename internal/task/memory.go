@@ -1,0 +1,43 @@
+package task
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/metrics"
+)
+
+// SmallAllocation is the size in bytes below which Reserve never refuses.
+const SmallAllocation = 16 << 20
+
+// Reserve fails the caller unless count items of the given size fit under the
+// memory limit. The runtime's own refusal would kill the process.
+func Reserve(count, size int64) {
+	need := float64(count) * float64(size)
+	if need < SmallAllocation {
+		return
+	}
+	limit := float64(Current().MemoryLimit)
+	fits := func() bool { return need+float64(HeapBytes()) <= limit }
+	if need <= limit && !fits() {
+		runtime.GC()
+	}
+	if !fits() {
+		Failf("out of memory: %s more would pass the limit of %s", FormatBytes(need), FormatBytes(limit))
+	}
+}
+
+// HeapBytes is the size of the process's objects, garbage included.
+func HeapBytes() int64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}
+
+// FormatBytes writes a size as people read it: "1.5 GiB".
+func FormatBytes(n float64) string {
+	units := []string{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}
+	for n >= 1000 && len(units) > 1 {
+		n, units = n/1024, units[1:]
+	}
+	return fmt.Sprintf("%.3g %s", n, units[0])
+}
