@@ -1,0 +1,61 @@
+// Package prelude holds the names that every cell can use with no import.
+//
+// Each exported function, variable and type is one name, with the signature
+// that users see. The first letter is lowered, except for types, H and Display:
+// EuclidLine is typed euclidLine. If both F and FInt exist, FInt is no name of
+// its own but the form of F that is called when every argument is an int.
+//
+// This package is not an API for compiled programs; they use package solver.
+//
+// # Help
+//
+// A name's doc comment is its help. Begin with the Go name, which is shown as
+// users type it; elsewhere write names as users do. The first sentence is the
+// summary in lists. Plain paragraphs give the meaning, the limits and the cost.
+// Indented lines, the first starting with "> ", are the example: cells after
+// "> " (and ". " for each further line of a cell), each followed by exactly
+// what it prints and shows. A failure is written "error: " and its message,
+// and a line "..." stands for any lines. Tests replay it in a new session.
+// A directive at the end names the group:
+//
+//	// Isqrt is the integer part of the square root of n.
+//	//
+//	// n must not be negative. The cost is that of a few divisions.
+//	//
+//	//	> isqrt(99)
+//	//	9
+//	//	> isqrt(-1)
+//	//	error: isqrt: n must not be negative, got -1
+//	//
+//	//help:group arithmetic
+//
+// The groups are games (Euclid's and Bézout's), counting, arithmetic, impartial,
+// formulas and display. Within one, names keep the order of their files and
+// declarations. Functions and variables need an example; for types it is
+// optional. Exported methods are documented in the same way, with no group,
+// and so are those of a type that is an alias of one elsewhere in this module.
+// Comments on exported fields are shown with their type.
+//
+// After any change, run go generate in this directory. It writes the bindings,
+// type data and help in package stdlib, and docs/prelude.md.
+package prelude
+
+import "github.com/bezout-lab/bezout/internal/exact"
+
+//go:generate go run ../internal/generate
+
+// Int is an exact integer of any size that works like a built-in one.
+//
+// It has all of Go's integer operators, with truncating division, and any Go
+// integer mixes with it. It is a value: == and map keys compare by number.
+// A conversion that does not fit, as int64(x), is an error. Int(z) converts
+// a *big.Int, and x.Big() converts back.
+//
+// The limit is 2^24 bits, about five million digits. Numbers that fit in an
+// int64 need no allocation.
+//
+//	> x := Int(1); x <<= 100; x + 1
+//	1267650600228229401496703205377
+//
+//help:group arithmetic
+type Int = exact.Int
