@@ -24,6 +24,15 @@ const (
 	SVG        = "image/svg+xml"
 )
 
+// MaxBytes is the size of the largest display that is sent to a notebook.
+const MaxBytes = 32 << 20
+
+// IsText reports whether content of a MIME type is text rather than binary.
+func IsText(mimeType string) bool {
+	return strings.HasPrefix(mimeType, "text/") || mimeType == JavaScript ||
+		strings.HasSuffix(mimeType, "xml") || strings.HasSuffix(mimeType, "json")
+}
+
 // MIMEMap maps a MIME type to content of that type.
 type MIMEMap = map[string]any
 
@@ -74,6 +83,14 @@ type Screen interface {
 // TextScreen returns a Screen that prints the text of each display and each
 // update to w, and clears nothing.
 func TextScreen(w io.Writer) Screen { return textScreen{w} }
+
+// ScreenOr returns s, or a TextScreen on w if s is nil.
+func ScreenOr(s Screen, w io.Writer) Screen {
+	if s == nil {
+		return TextScreen(w)
+	}
+	return s
+}
 
 type textScreen struct{ w io.Writer }
 

@@ -2,6 +2,7 @@ package display
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"image"
 	"image/png"
@@ -17,6 +18,9 @@ import (
 func Value(values ...any) Data {
 	if v, ok := soleValue(values); ok {
 		if d, ok := Render(v); ok {
+			freeze(d.Data)
+			freeze(d.Metadata)
+			freeze(d.Transient)
 			return d
 		}
 	}
@@ -28,6 +32,22 @@ func Value(values ...any) Data {
 		}
 	}
 	return d
+}
+
+// freeze turns structured content into JSON, so that a front end, which encodes
+// it later, neither runs a cell's methods nor races with a cell's goroutines.
+func freeze(m MIMEMap) {
+	for key, content := range m {
+		switch content.(type) {
+		case string, []byte, Lazy:
+		default:
+			if encoded, err := json.Marshal(content); err != nil {
+				m[key] = Lazy(func() (any, error) { return nil, err })
+			} else {
+				m[key] = json.RawMessage(encoded)
+			}
+		}
+	}
 }
 
 func soleValue(values []any) (sole any, ok bool) {

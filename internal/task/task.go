@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/bezout-lab/bezout/internal/display"
+	"github.com/bezout-lab/bezout/internal/display/figure"
 )
 
 // Input is a standard input whose reads can be given up without losing data.
@@ -26,6 +27,8 @@ type Env struct {
 	Stdin          Input
 	Stdout, Stderr io.Writer
 	Screen         display.Screen
+	// Charts draws plots as images. If it is nil, they are only text.
+	Charts figure.Renderer
 	// MemoryLimit is the most heap, in bytes, that cells may hold.
 	MemoryLimit int64
 }

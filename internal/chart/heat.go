@@ -1,0 +1,58 @@
+package chart
+
+import (
+	"image"
+	"image/draw"
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	vgdraw "gonum.org/v1/plot/vg/draw"
+
+	"github.com/bezout-lab/bezout/internal/display"
+	"github.com/bezout-lab/bezout/internal/display/figure"
+)
+
+// maxCells is about the pixels on a side of the map in a PNG.
+const maxCells = 640
+
+// drawHeatMap draws a square map with its colour scale beside it, centred in c.
+func drawHeatMap(c vgdraw.Canvas, p *plot.Plot, g *figure.Grid) {
+	const barGap, barWidth = 12, 10
+	area := p.DataCanvas(c)
+	spare := area.Size().X - area.Size().Y
+	c = vgdraw.Crop(c, spare/2-20, -spare/2-20, 0, 0)
+	p.Add(painter(func(c vgdraw.Canvas) {
+		c.DrawImage(c.Rectangle, cellsImage(g.Cells))
+
+		bar := c.Rectangle
+		bar.Min.X, bar.Max.X = c.Max.X+barGap, c.Max.X+barGap+barWidth
+		ramp := make(figure.Numbers, 256)
+		for i := range ramp {
+			ramp[i] = float64(i) / 255
+		}
+		c.DrawImage(bar, cellsImage([]figure.Numbers{ramp}))
+		for _, t := range g.Ticks {
+			c.StrokeLine2(p.Y.LineStyle, bar.Max.X, c.Y(t.At), bar.Max.X+3, c.Y(t.At))
+			c.FillText(textStyle(10, text.XLeft, text.YBottom), vg.Point{X: bar.Max.X + 6, Y: c.Y(t.At) - 4}, t.Label)
+		}
+	}))
+	p.Draw(c)
+}
+
+// cellsImage gives each cell enough pixels that scaling does not blur its edges.
+func cellsImage(cells []figure.Numbers) image.Image {
+	columns, rows := len(cells), len(cells[0])
+	w, h := ceilDiv(maxCells, columns), ceilDiv(maxCells, rows)
+	img := image.NewRGBA(image.Rect(0, 0, columns*w, rows*h))
+	for x, column := range cells {
+		for y, at := range column {
+			if !math.IsNaN(at) {
+				block := image.Rect(x*w, (rows-1-y)*h, (x+1)*w, (rows-y)*h)
+				draw.Draw(img, block, image.NewUniform(display.Ramp(at)), image.Point{}, draw.Src)
+			}
+		}
+	}
+	return img
+}

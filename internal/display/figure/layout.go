@@ -1,0 +1,168 @@
+package figure
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"unicode"
+)
+
+// A Layout is a figure with every place worked out, between 0 and 1. Its size
+// is bounded however much data the figure has, and its strings are printable.
+type Layout struct {
+	Title, XLabel, YLabel string
+	XTicks, YTicks        []Tick
+	Traces                []Trace
+	Grid                  *Grid    // nil unless the figure is a heat map
+	Notes                 []string // on what is not shown as it was given
+}
+
+// A Trace is a series in a Layout.
+type Trace struct {
+	Name  string
+	Lines [][]Point // each of two points or more
+	Dots  []Point
+}
+
+// A Point is a place in the plotting area; Y rises upwards.
+type Point struct{ X, Y float64 }
+
+// A Grid is a heat map in a Layout.
+type Grid struct {
+	Cells     []Numbers // Cells[x][y], all columns of one length, as places on the colour scale or NaN
+	Ticks     []Tick    // of the colour scale
+	Low, High float64   // the least and the greatest value
+}
+
+// Room is how much detail a medium can show.
+type Room struct {
+	Ticks        int // about the most on an axis
+	Characters   int // along the x axis
+	CellsX       int // of a heat map
+	CellsY       int
+	SquareLabels int // Characters for a heat map, which is narrower
+}
+
+// Lay works out where everything in f goes.
+func (f Figure) Lay(room Room) Layout {
+	l := Layout{Title: printable(f.Title), XLabel: printable(f.X.Label), YLabel: printable(f.Y.Label)}
+	if f.Heat != nil {
+		f.layHeat(&l, room)
+	} else {
+		f.laySeries(&l, room)
+	}
+	return l
+}
+
+// point returns the i-th point of s, and whether the figure's axes have a place for it.
+func (f Figure) point(s Series, i int) (x, y float64, ok bool) {
+	x, y = float64(i), s.Y[i]
+	if s.X != nil {
+		x = s.X[i]
+	}
+	return x, y, finite(x) && finite(y) && (x > 0 || !f.X.Log) && (y > 0 || !f.Y.Log)
+}
+
+func (f Figure) laySeries(l *Layout, room Room) {
+	var xs, ys extent
+	total := 0
+	for _, s := range f.Series {
+		total += len(s.Y)
+		for i := range s.Y {
+			if x, y, ok := f.point(s, i); ok {
+				xs.add(x)
+				ys.add(y)
+			}
+		}
+	}
+	if xs.count < total {
+		why := "not finite"
+		if f.X.Log || f.Y.Log {
+			why = "not positive on a log axis, or not finite"
+		}
+		l.Notes = append(l.Notes, fmt.Sprintf("%d of %d points left out: %s", total-xs.count, total, why))
+	}
+	xScale, yScale := newScale(xs, f.X.Log, 0.02), newScale(ys, f.Y.Log, 0.04)
+	l.XTicks, l.YTicks = xScale.ticks(room.Ticks, room.Characters), yScale.ticks(room.Ticks, math.MaxInt)
+	for n, s := range f.Series {
+		places := func(yield func(Point, bool) bool) {
+			for i := range s.Y {
+				if x, y, ok := f.point(s, i); !yield(Point{xScale.place(x), yScale.place(y)}, ok) {
+					return
+				}
+			}
+		}
+		name := printable(s.Name)
+		if name == "" && len(f.Series) > 1 {
+			name = fmt.Sprint("series ", n+1)
+		}
+		trace, ok := Trace{}, false
+		if !s.Points {
+			if trace, ok = thinLine(places); !ok {
+				l.Notes = append(l.Notes, fmt.Sprintf("series %d is too tangled for a line, so it is drawn as points", n+1))
+			}
+		}
+		if !ok {
+			trace = thinDots(places)
+		}
+		trace.Name = name
+		l.Traces = append(l.Traces, trace)
+	}
+}
+
+func (f Figure) layHeat(l *Layout, room Room) {
+	var values extent
+	width, height := len(f.Heat), 0
+	for _, column := range f.Heat {
+		height = max(height, len(column))
+		for _, v := range column {
+			if finite(v) {
+				values.add(v)
+			}
+		}
+	}
+	blockX, blockY := max(1, ceilDiv(width, room.CellsX)), max(1, ceilDiv(height, room.CellsY))
+	if blockX*blockY > 1 {
+		l.Notes = append(l.Notes, fmt.Sprintf("each mark shows the least of %d×%d values", blockX, blockY))
+	}
+	colours := newScale(values, false, 0)
+	g := &Grid{Ticks: colours.ticks(room.Ticks, math.MaxInt), Low: values.low, High: values.high}
+	g.Cells = make([]Numbers, max(1, ceilDiv(width, blockX)))
+	for x := range g.Cells {
+		g.Cells[x] = make(Numbers, max(1, ceilDiv(height, blockY)))
+		for y := range g.Cells[x] {
+			g.Cells[x][y] = math.NaN()
+		}
+	}
+	for x, column := range f.Heat {
+		for y, v := range column {
+			cell := &g.Cells[x/blockX][y/blockY]
+			if at := colours.place(v); finite(v) && (math.IsNaN(*cell) || at < *cell) {
+				*cell = at
+			}
+		}
+	}
+	indices := func(n int) scale { return scale{low: -0.5, high: float64(n) - 0.5, whole: true} }
+	l.XTicks = indices(len(g.Cells)*blockX).ticks(room.Ticks, room.SquareLabels)
+	l.YTicks = indices(len(g.Cells[0])*blockY).ticks(room.Ticks, math.MaxInt)
+	l.Grid = g
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// printable makes s one short line that neither a terminal nor an XML parser acts on.
+func printable(s string) string {
+	const most = 100
+	var b strings.Builder
+	n := 0
+	for _, r := range s {
+		if n++; n > most {
+			return b.String() + "…"
+		}
+		if !unicode.IsGraphic(r) {
+			r = ' '
+		}
+		b.WriteRune(r)
+	}
+	return b.String()
+}
