@@ -1,0 +1,68 @@
+package rtype
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+	"unsafe"
+)
+
+// A method table holds bare code addresses, with no room for a closure. So the
+// assembly has a row of identical stubs: stub i jumps to the closure targets[i].
+// Being code, the row is shared by the whole process.
+
+// An Entry is the address of a stub.
+type Entry *byte
+
+const entryCount = 1 << 14 // as in the assembly
+
+var targets [entryCount]unsafe.Pointer
+
+var entries struct {
+	sync.Mutex
+	used     int
+	released []int
+}
+
+func stubs() //nolint:unused // entered only through firstStub
+func firstStub() unsafe.Pointer
+
+// NewEntry returns code that calls the func value fn.
+func NewEntry(fn reflect.Value) (Entry, error) {
+	entries.Lock()
+	defer entries.Unlock()
+	i := entries.used
+	switch {
+	case i < entryCount:
+		entries.used++
+	case len(entries.released) > 0:
+		i, entries.released = entries.released[0], entries.released[1:]
+	default:
+		return nil, fmt.Errorf("more than %d methods have been declared; %%reset frees them", entryCount/2)
+	}
+	targets[i] = FuncPointer(fn)
+	return Entry(unsafe.Add(firstStub(), i*stubSize)), nil
+}
+
+// ReleaseEntry frees e, once no value of its type is left.
+func ReleaseEntry(e Entry) {
+	entries.Lock()
+	defer entries.Unlock()
+	i := int(uintptr(unsafe.Pointer(e))-uintptr(firstStub())) / stubSize
+	targets[i] = FuncPointer(reflect.ValueOf(func() { panic("method of a type that was reset") }))
+	entries.released = append(entries.released, i)
+}
+
+// entryTarget returns the func value behind a stub, or nil for other code.
+func entryTarget(code uintptr) unsafe.Pointer {
+	if i := (code - uintptr(firstStub())) / stubSize; i < entryCount {
+		return targets[i]
+	}
+	return nil
+}
+
+// FuncPointer returns the one word of the func value fn.
+func FuncPointer(fn reflect.Value) unsafe.Pointer {
+	boxed := fn.Interface()
+	return (*Words)(unsafe.Pointer(&boxed)).Data
+}
