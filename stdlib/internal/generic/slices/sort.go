@@ -1,0 +1,48 @@
+package slices
+
+import (
+	"cmp"
+	"iter"
+	"sort"
+
+	"github.com/bezout-lab/bezout/stdlib/internal/generic/support"
+)
+
+func Sort[S ~[]E, E cmp.Ordered](x S) { support.Sort(x) }
+
+// SortFunc gives Go's very permutation, as package sort has the same algorithm.
+func SortFunc[S ~[]E, E any](x S, compare func(a, b E) int) {
+	sort.Slice(x, func(i, j int) bool { return compare(x[i], x[j]) < 0 })
+}
+
+func SortStableFunc[S ~[]E, E any](x S, compare func(a, b E) int) {
+	sort.SliceStable(x, func(i, j int) bool { return compare(x[i], x[j]) < 0 })
+}
+
+func IsSorted[S ~[]E, E cmp.Ordered](x S) bool { return IsSortedFunc(x, cmp.Compare[E]) }
+
+func IsSortedFunc[S ~[]E, E any](x S, compare func(a, b E) int) bool {
+	i := len(x) - 1
+	for i > 0 && compare(x[i], x[i-1]) >= 0 {
+		i--
+	}
+	return i <= 0
+}
+
+func Sorted[E cmp.Ordered](seq iter.Seq[E]) []E {
+	values := Collect(seq)
+	Sort(values)
+	return values
+}
+
+func SortedFunc[E any](seq iter.Seq[E], compare func(E, E) int) []E {
+	values := Collect(seq)
+	SortFunc(values, compare)
+	return values
+}
+
+func SortedStableFunc[E any](seq iter.Seq[E], compare func(E, E) int) []E {
+	values := Collect(seq)
+	SortStableFunc(values, compare)
+	return values
+}
