@@ -51,11 +51,11 @@ func (Renderer) Draw(f figure.Figure, format figure.Format) ([]byte, error) {
 }
 
 // mendSVG names fonts of the same metrics for readers who lack Liberation, and
-// corrects the type that vgsvg gives to an embedded PNG. Each pattern has a
+// gives an embedded PNG its true type and lets it stretch. Each pattern has a
 // quotation mark, which users' text has only in escaped form.
 func mendSVG(svg []byte) []byte {
 	svg = bytes.ReplaceAll(svg, []byte(`"font-family:Liberation Sans;`), []byte(`"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`))
-	return bytes.ReplaceAll(svg, []byte(`"data:image/jpg;`), []byte(`"data:image/png;`))
+	return bytes.ReplaceAll(svg, []byte(`xlink:href="data:image/jpg;`), []byte(`preserveAspectRatio="none" xlink:href="data:image/png;`))
 }
 
 func drawLayout(c draw.Canvas, l figure.Layout) {
