@@ -2,6 +2,7 @@ package task
 
 import (
 	"context"
+	"go/token"
 	"math"
 	"os"
 	"runtime"
@@ -23,6 +24,36 @@ func setGoroutineLabel(unsafe.Pointer)
 type label struct {
 	_    [4]uintptr // the profiler reads this as an empty set of labels
 	task *Task
+	// owner is the goroutine that stack describes. Its children, which start
+	// with the same label, make their own.
+	owner uintptr
+	stack Stack
+}
+
+// A Stack is the interpreter's record of the calls in progress on one goroutine.
+type Stack interface {
+	// Trace returns the calls through which v was panicking, innermost first.
+	Trace(v any) []Call
+}
+
+// A Call is a line of a call chain.
+type Call struct {
+	Function string
+	Pos      token.Pos
+	// Count is how many such calls stand in a row.
+	Count int
+}
+
+// StackOf returns the Stack of the calling goroutine, whose identity is id.
+// The first call on a goroutine makes it with start.
+func StackOf(id uintptr, start func(*Task) Stack) Stack {
+	if l := (*label)(goroutineLabel()); l != nil && l.owner == id {
+		return l.stack
+	}
+	t := Current()
+	l := &label{task: t, owner: id, stack: start(t)}
+	setGoroutineLabel(unsafe.Pointer(l))
+	return l.stack
 }
 
 // process is the task of goroutines that no cell started: those of a compiled
@@ -42,7 +73,10 @@ func Current() *Task {
 }
 
 // A Panic is the cause of a task in which nothing recovered a panic.
-type Panic struct{ Value any }
+type Panic struct {
+	Value any
+	Trace []Call
+}
 
 func (*Panic) Error() string { return "panic" }
 
@@ -61,7 +95,11 @@ func (t *Task) Call(f func()) {
 	setGoroutineLabel(unsafe.Pointer(&label{task: t}))
 	defer func() {
 		if v := recover(); v != nil {
-			t.Stop(&Panic{v})
+			cause := &Panic{Value: v}
+			if stack := (*label)(goroutineLabel()).stack; stack != nil {
+				cause.Trace = stack.Trace(v)
+			}
+			t.Stop(cause)
 			runtime.Goexit()
 		}
 	}()

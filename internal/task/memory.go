@@ -18,7 +18,8 @@ func Reserve(count, size int64) {
 	}
 	limit := float64(Current().MemoryLimit)
 	fits := func() bool { return need+float64(HeapBytes()) <= limit }
-	if need <= limit && !fits() {
+	// Pooled frames keep their last values through one collection.
+	for i := 0; i < 2 && need <= limit && !fits(); i++ {
 		runtime.GC()
 	}
 	if !fits() {

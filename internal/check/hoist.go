@@ -1,0 +1,177 @@
+package check
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+)
+
+// A cell's variables must be visible to its functions, so each top-level
+// definition becomes a package-level declaration, and runs where it stood.
+// Where one name means several things in a cell, as in "x := x + 1", the new
+// variable is renamed "x·1" from its definition on.
+
+// references visits the identifiers under root that are looked up in scopes,
+// and says whether each is followed by a selector.
+func references(root ast.Node, visit func(id *ast.Ident, qualifies bool)) {
+	skip, qualifiers := map[*ast.Ident]bool{}, map[ast.Expr]bool{}
+	skipNames := func(fields *ast.FieldList) {
+		for _, f := range fields.List {
+			for _, name := range f.Names {
+				skip[name] = true
+			}
+		}
+	}
+	for n := range ast.Preorder(root) {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			skip[n.Sel], qualifiers[n.X] = true, true
+		case *ast.StructType:
+			skipNames(n.Fields)
+		case *ast.InterfaceType:
+			skipNames(n.Methods)
+		case *ast.FuncDecl:
+			skip[n.Name] = true
+		case *ast.LabeledStmt:
+			skip[n.Label] = true
+		case *ast.BranchStmt:
+			skip[n.Label] = true
+		case *ast.Ident:
+			if !skip[n] {
+				visit(n, qualifiers[n])
+			}
+		}
+	}
+}
+
+type hoister struct {
+	*draft
+	current   map[string]string // each variable's present name
+	mentioned map[string]bool
+}
+
+// hoist turns the top-level statements into declarations and a body.
+func (d *draft) hoist(list []ast.Stmt) {
+	h := hoister{d, map[string]string{}, map[string]bool{}}
+	for _, s := range list {
+		switch s := s.(type) {
+		case *ast.DeclStmt:
+			group, _ := s.Decl.(*ast.GenDecl)
+			if group != nil && group.Tok == token.VAR {
+				for _, spec := range group.Specs {
+					h.define(spec.(*ast.ValueSpec))
+				}
+				continue
+			}
+		case *ast.AssignStmt:
+			if s.Tok == token.DEFINE && h.defineShort(s) {
+				continue
+			}
+		case *ast.EmptyStmt:
+			continue
+		}
+		h.rename(s)
+		h.add(s)
+	}
+	for _, decl := range d.declarations {
+		for _, name := range decl.names { // declarations keep the func, type or const of that name
+			delete(h.current, name)
+		}
+	}
+	for _, decl := range d.declarations {
+		h.rename(decl.tree)
+	}
+}
+
+func (h hoister) rename(n ast.Node) {
+	references(n, func(id *ast.Ident, _ bool) {
+		h.mentioned[id.Name] = true
+		if name, ok := h.current[id.Name]; ok {
+			id.Name = name
+		}
+	})
+}
+
+func (h hoister) add(s ast.Stmt) {
+	h.body = append(h.body, s)
+	if e, ok := s.(*ast.ExprStmt); ok {
+		// Go allows few expressions as statements; as an assignment, any is checked in full.
+		if _, isCall := ast.Unparen(e.X).(*ast.CallExpr); !isCall {
+			assignment := &ast.AssignStmt{Lhs: []ast.Expr{&ast.Ident{NamePos: e.Pos(), Name: "_"}}, Tok: token.ASSIGN, Rhs: []ast.Expr{e.X}}
+			h.standIns[e] = assignment
+			s = assignment
+		}
+	}
+	h.checked = append(h.checked, s)
+}
+
+func (h hoister) define(spec *ast.ValueSpec) {
+	if spec.Type != nil {
+		h.rename(spec.Type)
+	}
+	for _, value := range spec.Values {
+		h.rename(value)
+	}
+	for _, id := range spec.Names {
+		name := id.Name
+		if name == "_" || strings.Contains(name, marker) {
+			continue
+		}
+		if h.mentioned[name] || h.declared[name] || name == "main" || name == "init" {
+			id.Name = h.hiddenName(name)
+		} else {
+			h.declared[name] = true
+		}
+		h.current[name], h.mentioned[name] = id.Name, true
+		h.defined = append(h.defined, id)
+	}
+	group := &ast.GenDecl{TokPos: spec.Pos(), Tok: token.VAR, Specs: []ast.Spec{spec}}
+	h.variables = append(h.variables, group)
+	h.body = append(h.body, &ast.DeclStmt{Decl: group})
+}
+
+// defineShort hoists "a, b := ...", unless it is malformed. As in Go, if some of
+// the names are new in this cell, the others are only assigned to.
+func (h hoister) defineShort(s *ast.AssignStmt) bool {
+	spec := &ast.ValueSpec{Values: s.Rhs}
+	anyNew := false
+	for _, e := range s.Lhs {
+		id, ok := e.(*ast.Ident)
+		if !ok || id.Name != "_" && slices.ContainsFunc(spec.Names, func(other *ast.Ident) bool { return other.Name == id.Name }) {
+			return false
+		}
+		spec.Names = append(spec.Names, id)
+		anyNew = anyNew || id.Name != "_" && h.current[id.Name] == ""
+	}
+	assignment := &ast.AssignStmt{TokPos: s.TokPos, Tok: token.ASSIGN}
+	for i, id := range spec.Names {
+		existing := h.current[id.Name]
+		if !anyNew || existing == "" {
+			continue
+		}
+		ident := func(name string) *ast.Ident { return &ast.Ident{NamePos: id.NamePos, Name: name} }
+		if len(s.Rhs) == len(s.Lhs) { // an untyped value takes the variable's type
+			like := call(h.intrinsic(id.Pos(), Like), &ast.UnaryExpr{OpPos: id.Pos(), Op: token.AND, X: ident(existing)})
+			spec.Values[i] = call(like, spec.Values[i])
+		}
+		id.Name = h.hiddenName("value")
+		assignment.Lhs, assignment.Rhs = append(assignment.Lhs, ident(existing)), append(assignment.Rhs, ident(id.Name))
+	}
+	h.define(spec)
+	if assignment.Lhs != nil {
+		h.add(assignment)
+	}
+	return true
+}
+
+func (d *draft) hiddenName(name string) string {
+	d.hiddenNames++
+	return fmt.Sprint(name, marker, d.hiddenNames)
+}
+
+// call makes fn(arg), which covers the same text as arg.
+func call(fn, arg ast.Expr) *ast.CallExpr {
+	return &ast.CallExpr{Fun: fn, Lparen: arg.Pos(), Args: []ast.Expr{arg}, Rparen: arg.End() - 1}
+}

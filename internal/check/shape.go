@@ -1,0 +1,141 @@
+package check
+
+import (
+	"fmt"
+	"go/types"
+	"regexp"
+	"strings"
+)
+
+// IsUsers reports whether obj was declared in a cell.
+func IsUsers(obj types.Object) bool { return obj.Pkg() != nil && obj.Pkg().Path() == "main" }
+
+func isTopLevel(obj types.Object) bool { return obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope() }
+
+// Shape is the identity of a type from cell to cell. Each check makes new
+// objects for the types that it covers; two types of one shape are the same to
+// the user, and have the same layout. Methods are no part of a shape.
+func Shape(t types.Type) string { return ShapeWith(t, func(*types.Named) string { return "" }) }
+
+// ShapeWith adds the text that extra gives for each of the user's named types.
+func ShapeWith(t types.Type, extra func(*types.Named) string) string {
+	w := shapeWriter{extra: extra, seen: map[*types.TypeName]bool{}}
+	w.write(t)
+	return w.String()
+}
+
+type shapeWriter struct {
+	strings.Builder
+	extra func(*types.Named) string
+	seen  map[*types.TypeName]bool
+}
+
+func (w *shapeWriter) write(t types.Type) {
+	switch t := types.Unalias(t).(type) {
+	case *types.Basic:
+		w.WriteString(types.Typ[t.Kind()].Name()) // byte is uint8
+		return
+	case *types.Named:
+		w.named(t)
+	case *types.TypeParam:
+		fmt.Fprint(w, "$", t.Index())
+	case *types.Array:
+		fmt.Fprint(w, "array", t.Len())
+	case *types.Chan:
+		fmt.Fprint(w, "chan", t.Dir())
+	case *types.Signature:
+		fmt.Fprint(w, "func", t.Params().Len(), t.Variadic())
+	case *types.Struct:
+		w.WriteString("struct")
+		for i := range t.NumFields() {
+			fmt.Fprintf(w, " %s %t %q", t.Field(i).Id(), t.Field(i).Embedded(), t.Tag(i))
+		}
+	case *types.Interface:
+		w.WriteString("interface")
+		for m := range t.Methods() {
+			w.WriteString(" " + m.Id())
+		}
+	default:
+		fmt.Fprintf(w, "%T", t)
+	}
+	w.WriteByte('(')
+	for _, part := range Components(t) {
+		w.write(part)
+		w.WriteByte(',')
+	}
+	w.WriteByte(')')
+}
+
+func (w *shapeWriter) named(t *types.Named) {
+	obj := t.Obj()
+	if obj.Pkg() != nil {
+		w.WriteString(obj.Pkg().Path() + ".")
+	}
+	w.WriteString(obj.Name())
+	if obj.Pkg() != nil && !isTopLevel(obj) {
+		fmt.Fprintf(w, "@%p", obj)
+	}
+	if IsUsers(obj) && !w.seen[obj] {
+		w.seen[obj] = true
+		w.WriteString("=" + w.extra(t.Origin()))
+		w.write(t.Origin().Underlying())
+	}
+}
+
+// Components returns the types that t is written with: for a named type, its type arguments.
+func Components(t types.Type) []types.Type {
+	var parts []types.Type
+	switch t := types.Unalias(t).(type) {
+	case *types.Map:
+		parts = append(parts, t.Key(), t.Elem())
+	case interface{ Elem() types.Type }:
+		parts = append(parts, t.Elem())
+	case *types.Named:
+		for arg := range t.TypeArgs().Types() {
+			parts = append(parts, arg)
+		}
+	case *types.Tuple:
+		for v := range t.Variables() {
+			parts = append(parts, v.Type())
+		}
+	case *types.Signature:
+		parts = append(Components(t.Params()), Components(t.Results())...)
+	case *types.Struct:
+		for f := range t.Fields() {
+			parts = append(parts, f.Type())
+		}
+	case *types.Interface:
+		for m := range t.Methods() {
+			parts = append(parts, m.Type())
+		}
+	}
+	return parts
+}
+
+// visitUserTypes visits the user's top-level types that t is written with.
+func visitUserTypes(t types.Type, visit func(*types.TypeName)) {
+	if named, ok := types.Unalias(t).(*types.Named); ok && IsUsers(named.Obj()) && isTopLevel(named.Obj()) {
+		visit(named.Obj())
+	}
+	for _, part := range Components(t) {
+		visitUserTypes(part, visit)
+	}
+}
+
+// marker joins a name to a suffix that makes it one that no user can type.
+const marker = "·"
+
+var hiddenText = regexp.MustCompile(marker + `\w*|\b(exact|prelude)\.|"[^" ]*/(exact|prelude)"\.`)
+
+// Plain removes from a name or a message all that the user did not write.
+func Plain(text string) string { return hiddenText.ReplaceAllString(text, "") }
+
+// TypeString writes t as a user would.
+func TypeString(t types.Type) string {
+	return Plain(types.TypeString(t, func(p *types.Package) string {
+		if p.Path() == "main" {
+			return ""
+		}
+		return p.Name()
+	}))
+}

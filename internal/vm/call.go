@@ -1,0 +1,194 @@
+package vm
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/bezout-lab/bezout/internal/rtype"
+)
+
+// A closure is a function with the variables that it captured.
+type closure struct {
+	function *Function
+	captured []unsafe.Pointer
+}
+
+// Value returns fn as a real func of type t, which native code can call.
+func (fn *Function) Value(t reflect.Type) reflect.Value {
+	return reflect.MakeFunc(t, (&closure{function: fn}).enter(t))
+}
+
+// A gate is how native code enters a closure.
+type gate struct {
+	*closure
+	typ reflect.Type
+}
+
+func (c *closure) enter(t reflect.Type) func([]reflect.Value) []reflect.Value {
+	return (&gate{c, t}).call
+}
+
+func (g *gate) call(args []reflect.Value) []reflect.Value {
+	t := currentThread()
+	results := make([]reflect.Value, g.typ.NumOut())
+	p := t.attempt(func() {
+		f := t.push(g.closure)
+		for i, arg := range args {
+			rtype.At(arg.Type(), f.addr(f.code.params[i].slot)).Value().Set(arg)
+		}
+		f.run()
+		for i, r := range f.code.results {
+			result := rtype.At(g.typ.Out(i), nil)
+			result.Addr = result.New()
+			r.move(result.Addr, f.addr(r.slot))
+			results[i] = result.Value()
+		}
+		f.pop()
+	})
+	if p != nil {
+		t.resume(p)
+	}
+	return results
+}
+
+// gateShape tells our func values from others: reflect.MakeFunc's all have the
+// same code, and keep their Go function at a fixed offset.
+type gateShape struct {
+	stub, method uintptr
+	offset       uintptr
+}
+
+var gates gateShape
+
+func init() {
+	t := reflect.TypeFor[func()]()
+	method := new(closure).enter(t)
+	target := *(*unsafe.Pointer)(unsafe.Pointer(&method))
+	made := rtype.FuncPointer(reflect.MakeFunc(t, method))
+	gates = gateShape{stub: *(*uintptr)(made), method: *(*uintptr)(target)}
+	for *(*uintptr)(unsafe.Add(made, gates.offset)) != uintptr(target) {
+		gates.offset += unsafe.Sizeof(gates.offset)
+	}
+}
+
+// closureOf returns the closure behind a func value, or nil if it is native.
+func closureOf(fn unsafe.Pointer) *closure {
+	if *(*uintptr)(fn) != gates.stub {
+		return nil
+	}
+	target := *(*unsafe.Pointer)(unsafe.Add(fn, gates.offset))
+	if *(*uintptr)(target) != gates.method {
+		return nil
+	}
+	methodValue := (*struct {
+		_    uintptr
+		gate *gate
+	})(target)
+	return methodValue.gate.closure
+}
+
+func (f *Frame) call(c *closure, args, results []Slot) {
+	callee := f.thread.push(c)
+	for i, p := range callee.code.params {
+		p.move(callee.addr(p.slot), f.addr(args[i]))
+	}
+	callee.run()
+	for i, dst := range results {
+		r := callee.code.results[i]
+		r.move(f.addr(dst), callee.addr(r.slot))
+	}
+	callee.pop()
+}
+
+// A nativeCall passes slots to compiled code of one signature.
+type nativeCall struct {
+	fn              rtype.Ref
+	variadic        bool
+	params, results []rtype.Ref
+}
+
+func newNativeCall(t reflect.Type) *nativeCall {
+	c := &nativeCall{fn: rtype.At(t, nil), variadic: t.IsVariadic()}
+	for p := range t.Ins() {
+		c.params = append(c.params, rtype.At(p, nil))
+	}
+	for r := range t.Outs() {
+		c.results = append(c.results, rtype.At(r, nil))
+	}
+	return c
+}
+
+// run calls the func value that is stored at fn.
+func (c *nativeCall) run(f *Frame, fn unsafe.Pointer, args, results []Slot) {
+	in := make([]reflect.Value, 0, 6)
+	for i, p := range c.params {
+		in = append(in, p.Moved(f.addr(args[i])).Value())
+	}
+	var out []reflect.Value
+	if callee := c.fn.Moved(fn).Value(); c.variadic {
+		out = callee.CallSlice(in)
+	} else {
+		out = callee.Call(in)
+	}
+	f.thread.top = f // the callee may have recovered a callback's panic
+	f.exitIfStopped()
+	for i, dst := range results {
+		c.results[i].Moved(f.addr(dst)).Value().Set(out[i])
+	}
+}
+
+// Call calls fn. Results may be nil if none is wanted; variadic arguments come as one slice.
+func (b *Builder) Call(fn *Function, args, results []Slot) {
+	c := &closure{function: fn}
+	b.native(func(f *Frame) { f.call(c, args, results) })
+}
+
+// CallValue calls the func value in fn.
+func (b *Builder) CallValue(fn Slot, args, results []Slot) {
+	native := newNativeCall(b.Type(fn))
+	b.native(func(f *Frame) {
+		value := *at[unsafe.Pointer](f, fn)
+		if value == nil {
+			panic(errNilPointer)
+		}
+		if c := closureOf(value); c != nil {
+			f.call(c, args, results)
+		} else {
+			native.run(f, f.addr(fn), args, results)
+		}
+	})
+}
+
+// Closure sets dst to a func value for code that shares the given variables.
+// They must have been made by Fresh.
+func (b *Builder) Closure(dst Slot, code *Code, captured []Slot) {
+	t, fn := b.Type(dst), new(Function)
+	fn.Define(code)
+	b.native(func(f *Frame) {
+		c := &closure{fn, make([]unsafe.Pointer, len(captured))}
+		for i, s := range captured {
+			c.captured[i] = f.addr(s)
+		}
+		*at[unsafe.Pointer](f, dst) = rtype.FuncPointer(reflect.MakeFunc(t, c.enter(t)))
+	})
+}
+
+// Go runs the func() in thunk on a new goroutine of the task.
+func (b *Builder) Go(thunk Slot) {
+	b.native(func(f *Frame) { f.thread.task.Go(*at[func()](f, thunk)) })
+}
+
+// Apply sets dst to fn(x), without the cost of reflection.
+func Apply[X, R any](b *Builder, dst Slot, fn func(X) R, x Slot) {
+	b.native(func(f *Frame) { *at[R](f, dst) = fn(*at[X](f, x)) })
+}
+
+// Apply2 sets dst to fn(x, y), without the cost of reflection.
+func Apply2[X, Y, R any](b *Builder, dst Slot, fn func(X, Y) R, x, y Slot) {
+	b.native(func(f *Frame) { *at[R](f, dst) = fn(*at[X](f, x), *at[Y](f, y)) })
+}
+
+// Do calls fn(x), without the cost of reflection.
+func Do[X any](b *Builder, fn func(X), x Slot) {
+	b.native(func(f *Frame) { fn(*at[X](f, x)) })
+}
