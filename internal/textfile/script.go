@@ -12,9 +12,8 @@ import (
 	"unicode/utf8"
 )
 
-// MaxScriptSize is the size in bytes of the largest script, and of the largest
-// statement of piped input.
-const MaxScriptSize = 64 << 20
+// MaxScriptSize is the size in bytes of the largest script.
+const MaxScriptSize = 16 << 20
 
 // ReadScript returns the file at path as [Script] does.
 func ReadScript(path string) ([]byte, error) {

@@ -81,7 +81,7 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%q: got %v, want %q", saved, err, want)
 		}
 	}
-	if _, err := Script("big", make([]byte, MaxScriptSize+1)); err == nil || !strings.Contains(err.Error(), "64 MiB") {
+	if _, err := Script("big", make([]byte, MaxScriptSize+1)); err == nil || !strings.Contains(err.Error(), "16 MiB") {
 		t.Errorf("too large a script: got %v", err)
 	}
 }

@@ -1,0 +1,139 @@
+package terminal
+
+import (
+	"context"
+	"go/token"
+	"strings"
+
+	"github.com/bezout-lab/bezout/internal/session"
+)
+
+// A cellReader cuts an input into cells. A cell is one statement with the
+// comments above it, or several declarations that need each other.
+type cellReader struct {
+	in *input
+	// readLine takes the next line of in, which follows the given ones in its cell.
+	readLine func(ctx context.Context, before []string) (string, error)
+	// isDefined reports whether the session knows a name.
+	isDefined func(name string) bool
+
+	planned   []int // the numbers of lines in the next cells,
+	plannedAt int   // so long as in.taken is this
+}
+
+// next returns the next cell. With an error, it returns what had been read of one.
+func (r *cellReader) next(ctx context.Context) (string, error) {
+	var lines []string
+	for want, final := 1, false; ; {
+		for len(lines) < want {
+			line, err := r.readLine(ctx, lines)
+			if err != nil {
+				r.planned = nil
+				return strings.Join(lines, "\n"), err
+			}
+			lines = append(lines, line)
+		}
+		if !final {
+			want, final = r.measure(ctx, lines)
+		}
+		if final && want <= len(lines) {
+			r.plannedAt = r.in.taken
+			return strings.Join(lines, "\n"), nil
+		}
+	}
+}
+
+// measure returns how many lines the cell that starts with the given ones has
+// at least, and whether that is final.
+func (r *cellReader) measure(ctx context.Context, lines []string) (n int, final bool) {
+	if len(r.planned) > 0 && r.in.taken == r.plannedAt+1 {
+		n, r.planned = r.planned[0], r.planned[1:]
+		return n, true
+	}
+	r.planned = nil
+	p := preview{in: r.in, lines: lines[:len(lines):len(lines)]}
+	source := func(i int) (string, bool) { return p.line(ctx, i) }
+	first, complete := statementAt(source, 0)
+	if !complete {
+		return max(first.lines, len(lines)+1), false
+	}
+	// Only the last statement can reach a line that may yet change.
+	end := 0
+	for _, size := range groupDeclarations(source, first, r.isDefined) {
+		if end += size; p.open && end == len(p.lines) {
+			break
+		}
+		r.planned = append(r.planned, size)
+	}
+	if len(r.planned) == 0 {
+		return end, false
+	}
+	n, r.planned = r.planned[0], r.planned[1:]
+	return n, true
+}
+
+// A lineSource returns line i, if it has come.
+type lineSource func(i int) (string, bool)
+
+type statement struct {
+	code  string
+	lines int
+}
+
+// statementAt returns the statement that starts at a line, or all that there is
+// of it. One with a mistake still runs to its closing bracket, if that has come:
+// the rest of a broken function must not be run as if it stood alone.
+func statementAt(source lineSource, start int) (s statement, complete bool) {
+	var code strings.Builder
+	var open nesting
+	extend := func() bool {
+		line, ok := source(start + s.lines)
+		if ok {
+			if s.lines > 0 {
+				code.WriteByte('\n')
+			}
+			code.WriteString(line)
+			open.add(line)
+			s = statement{code.String(), s.lines + 1}
+		}
+		return ok
+	}
+	for extend() {
+		for isComment(s.code) && extend() {
+		}
+		status := session.StatusOf(s.code)
+		if status != session.Complete && open.isOpen() {
+			n, closes := linesToClose(source, start+s.lines, open)
+			if closes || status == session.Incomplete && open.takesAnything() {
+				for range n {
+					extend()
+				}
+				status = session.StatusOf(s.code)
+			} else if open.broken {
+				status = session.Invalid
+			}
+		}
+		if status != session.Incomplete {
+			return s, true
+		}
+	}
+	return s, false
+}
+
+// isComment reports whether code is a comment that belongs to the next line.
+func isComment(code string) bool {
+	last := code[strings.LastIndexByte(code, '\n')+1:]
+	return strings.TrimSpace(last) != "" && firstToken(code) == token.EOF
+}
+
+func linesToClose(source lineSource, start int, open nesting) (n int, closes bool) {
+	open.closers = append([]token.Token(nil), open.closers...)
+	for ; open.isOpen(); n++ {
+		line, ok := source(start + n)
+		if !ok {
+			return n, false
+		}
+		open.add(line)
+	}
+	return n, true
+}

@@ -1,0 +1,145 @@
+package terminal
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/term"
+
+	"github.com/bezout-lab/bezout/internal/display"
+	"github.com/bezout-lab/bezout/internal/session"
+	"github.com/bezout-lab/bezout/internal/task"
+)
+
+// A style is the parameter of an ANSI colour code.
+type style string
+
+const (
+	bold  style = "1"
+	faint style = "2"
+	red   style = "31"
+	green style = "32"
+	cyan  style = "36"
+)
+
+// A stream is standard output or standard error.
+type stream struct {
+	file       *os.File
+	isTerminal bool
+	colour     bool
+	midLine    *atomic.Bool // shared by the streams of one terminal
+	bar        *progressBar // if it is drawn on this stream's terminal
+}
+
+func newStream(file *os.File) *stream {
+	s := &stream{file: file, isTerminal: term.IsTerminal(int(file.Fd())), midLine: new(atomic.Bool)}
+	s.colour = s.isTerminal && understandsEscapes(file) && os.Getenv("NO_COLOR") == ""
+	return s
+}
+
+func (s *stream) Write(p []byte) (int, error) {
+	if len(p) == 0 {
+		return 0, nil
+	}
+	if s.bar != nil {
+		defer s.bar.hide()()
+	}
+	s.midLine.Store(p[len(p)-1] != '\n')
+	return s.file.Write(p)
+}
+
+// writeLines writes text on lines of its own.
+func (s *stream) writeLines(text string) error {
+	if s.midLine.Load() {
+		text = "\n" + text
+	}
+	if !strings.HasSuffix(text, "\n") || text == "\n" && s.midLine.Load() {
+		text += "\n"
+	}
+	_, err := io.WriteString(s, text)
+	return err
+}
+
+func (s *stream) paint(st style, text string) string {
+	if !s.colour {
+		return text
+	}
+	return "\x1b[" + string(st) + "m" + text + "\x1b[0m"
+}
+
+// width is 0 if the terminal does not say.
+func (s *stream) width() int {
+	columns, _, _ := term.GetSize(int(s.file.Fd()))
+	return columns
+}
+
+// A console is the process's output.
+type console struct {
+	out, err *stream
+	bar      *progressBar // nil unless err is a terminal
+}
+
+func newConsole() *console {
+	c := &console{out: newStream(os.Stdout), err: newStream(os.Stderr)}
+	if c.err.isTerminal && understandsEscapes(os.Stderr) {
+		c.bar = newProgressBar(c.err)
+		c.err.bar = c.bar
+	}
+	if c.out.isTerminal && c.err.isTerminal {
+		c.out.midLine, c.out.bar = c.err.midLine, c.bar
+	}
+	return c
+}
+
+func (c *console) options(stdin task.Input, args ...string) session.Options {
+	options := session.Options{Stdin: stdin, Stdout: c.out, Stderr: c.err, Args: args}
+	if c.bar != nil {
+		options.Progress = c.bar.report
+	}
+	return options
+}
+
+// endCell takes down the progress of work that was abandoned.
+func (c *console) endCell() {
+	if c.bar != nil {
+		c.bar.reset()
+	}
+}
+
+func (c *console) show(result session.Result) error {
+	var err error
+	if result.Page != "" {
+		heading, rest, _ := strings.Cut(result.Page, "\n")
+		err = c.out.writeLines(c.out.paint(bold, heading) + "\n" + rest)
+	}
+	if result.Value != nil && err == nil {
+		err = c.out.writeLines(display.Text(*result.Value))
+	}
+	return err
+}
+
+func (c *console) showError(err error) {
+	lines := strings.Split(err.Error(), "\n")
+	for i, line := range lines {
+		if i == 0 {
+			lines[i] = c.err.paint(red, line)
+		} else if strings.TrimSpace(line) == "^" {
+			lines[i] = c.err.paint(green, line)
+		}
+	}
+	_ = c.err.writeLines(strings.Join(lines, "\n")) // there is nowhere else to say so
+}
+
+func (c *console) showInterrupt() {
+	if c.err.isTerminal {
+		c.err.midLine.Store(true) // the terminal has echoed ^C
+	}
+	c.showError(session.ErrInterrupted)
+}
+
+func (c *console) notice(format string, args ...any) {
+	_ = c.err.writeLines(c.err.paint(faint, fmt.Sprintf(format, args...)))
+}

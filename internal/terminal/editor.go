@@ -1,0 +1,157 @@
+package terminal
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/peterh/liner"
+
+	"github.com/bezout-lab/bezout/internal/session"
+)
+
+// liner cannot hold a tab or a line feed, so they are spelt with what looks like
+// them and an invisible mark, which no one types.
+const (
+	mark         = "\uFE0E"
+	indentation  = "    "
+	shownTab     = indentation + mark
+	shownNewline = "↵" + mark
+)
+
+var (
+	toEditor   = strings.NewReplacer("\t", shownTab, "\n", shownNewline)
+	fromEditor = strings.NewReplacer(shownTab, "\t", shownNewline, "\n", " "+mark, " ")
+)
+
+const (
+	// Below this width liner gives up editing.
+	minEditorWidth = len(firstPrompt) + 10
+	// Above this, liner asks a question of its own that Enter does not end.
+	maxCompletions = 100
+)
+
+// An editor reads lines with liner where the terminal allows, else as they come.
+type editor struct {
+	*console
+	keyboard *keyboard
+	complete func(code string, cursor int) session.Completion
+
+	liner      *liner.State // nil until the first line that can be edited
+	newHistory []string     // what liner has not been told yet
+	before     []string     // the cell's earlier lines
+}
+
+func (e *editor) remember(code string) { e.newHistory = append(e.newHistory, code) }
+
+// readLine is a cellReader's readLine. Ctrl-C gives context.Canceled.
+func (e *editor) readLine(ctx context.Context, before []string) (line string, err error) {
+	prompt := firstPrompt
+	if len(before) > 0 {
+		prompt = morePrompt
+	}
+	if e.out.isTerminal && liner.TerminalSupported() && e.out.width() >= minEditorWidth {
+		line, err = e.edit(prompt, before)
+	} else {
+		line, err = e.readUnedited(ctx, prompt)
+	}
+	if err == io.EOF || ctx.Err() != nil {
+		_, _ = io.WriteString(e.chat(), "\n")
+	}
+	e.chat().midLine.Store(false)
+	return line, err
+}
+
+func (e *editor) readUnedited(ctx context.Context, prompt string) (string, error) {
+	e.keyboard.stopEditing()
+	s := e.chat()
+	if s.midLine.Load() {
+		prompt = "\n" + prompt
+	}
+	_, _ = io.WriteString(s, prompt)
+	return e.keyboard.in.readPipedLine(ctx, nil)
+}
+
+func (e *editor) edit(prompt string, before []string) (string, error) {
+	if e.liner == nil {
+		state, err := e.keyboard.newLiner()
+		if err != nil {
+			return "", err
+		}
+		state.SetCtrlCAborts(true)
+		state.SetMultiLineMode(true)
+		state.SetBeep(false)
+		state.SetTabCompletionStyle(liner.TabPrints)
+		state.SetWordCompleter(e.completeWord)
+		e.liner = state
+	}
+	for _, code := range e.newHistory {
+		e.liner.AppendHistory(toEditor.Replace(code))
+	}
+	e.newHistory, e.before = nil, before
+	line, err := e.keyboard.edit(e.liner, prompt, func() string { return indentAfter(before) })
+	if err == liner.ErrPromptAborted || err == liner.ErrInternal { // the second is a garbled escape sequence
+		err = context.Canceled
+	}
+	return line, err
+}
+
+// indentAfter indents once for each line that has left brackets open.
+func indentAfter(lines []string) string {
+	var open nesting
+	var depths []int
+	for _, line := range lines {
+		open.add(line)
+		depth := len(open.closers)
+		depths = slices.DeleteFunc(depths, func(d int) bool { return d >= depth })
+		if depth > 0 {
+			depths = append(depths, depth)
+		}
+	}
+	if open.literal != "" {
+		return ""
+	}
+	return strings.Repeat(indentation, len(depths))
+}
+
+// completeWord is a liner.WordCompleter. Where no name could go, Tab types a tab.
+func (e *editor) completeWord(line string, position int) (head string, words []string, tail string) {
+	runes := []rune(line)
+	head, tail = string(runes[:position]), string(runes[position:])
+	typed := fromEditor.Replace(head)
+	last, _ := utf8.DecodeLastRuneInString(typed)
+	earlier := strings.Join(append(e.before[:len(e.before):len(e.before)], ""), "\n")
+	isMagic := strings.HasPrefix(typed, "%")
+	if e.keyboard.isPasting() || nestingOf(earlier+typed).literal != "" ||
+		!isMagic && !unicode.IsLetter(last) && !unicode.IsDigit(last) && last != '_' && last != '.' {
+		return head, []string{shownTab}, tail
+	}
+	cursor := len(earlier) + len(typed)
+	c := e.complete(earlier+typed+fromEditor.Replace(tail), cursor)
+	if len(c.Matches) == 0 || c.Start < len(earlier) || c.Start > cursor {
+		return head, nil, tail
+	}
+	for _, m := range c.Matches {
+		words = append(words, m.Text)
+	}
+	if len(words) > maxCompletions {
+		more := fmt.Sprintf("%s… (%d more)", commonPrefix(words), len(words)-maxCompletions+1)
+		words = append(words[:maxCompletions-1], more)
+	}
+	return toEditor.Replace(typed[:c.Start-len(earlier)]), words, tail
+}
+
+func commonPrefix(words []string) string {
+	prefix := words[0]
+	for _, word := range words {
+		for !strings.HasPrefix(word, prefix) {
+			_, size := utf8.DecodeLastRuneInString(prefix)
+			prefix = prefix[:len(prefix)-size]
+		}
+	}
+	return prefix
+}
