@@ -1,0 +1,103 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/bezout-lab/bezout/internal/display"
+)
+
+// shell is the part of a Session that is not Go: what magics keep.
+type shell struct {
+	inputs []string // every cell, for %history
+	// script is the cells of Go that have run to their end since the last
+	// %reset, or that do what a magic did.
+	script      []string
+	saved       map[string]string // what %save last wrote to each absolute path
+	previousDir string
+	journal     journal
+}
+
+// Eval runs one cell: Go, with magics on lines of their own between statements.
+// Cancelling ctx is Ctrl-C.
+func (s *Session) Eval(ctx context.Context, cell Cell) (Result, error) {
+	cell.Code = strings.TrimPrefix(strings.ReplaceAll(cell.Code, "\r\n", "\n"), "\uFEFF")
+	cell.Line = max(cell.Line, 1)
+	if cell.Name == "" {
+		cell.Name = fmt.Sprintf("cell %d", len(s.inputs)+1)
+	}
+	if cell.Silent {
+		return s.evalParts(ctx, cell)
+	}
+	s.inputs = append(s.inputs, cell.Code)
+	s.journalStart(cell.Code)
+	result, err := s.evalParts(ctx, cell)
+	s.journalEnd(cell.Code, err)
+	return result, err
+}
+
+func (s *Session) evalParts(ctx context.Context, cell Cell) (result Result, err error) {
+	// Each part is found only when its turn comes: what !x means depends on x.
+	for rest := cell; strings.TrimSpace(rest.Code) != "" && err == nil; {
+		if ctx.Err() != nil {
+			return Result{}, ErrInterrupted
+		}
+		p := firstPart(rest.Code, s.isGoLine)
+		here := rest
+		here.Code, rest.Code = rest.Code[:p.size], rest.Code[p.size:]
+		rest.Line += strings.Count(here.Code, "\n")
+		if p.magic == "" && isBlank(here.Code) {
+			s.record(here, here.Code)
+			continue
+		}
+		s.showEarly(result)
+		if p.magic == "" {
+			result, err = s.evalAndRecord(ctx, here)
+		} else {
+			result, err = s.runMagic(ctx, p, here)
+		}
+	}
+	return result, err
+}
+
+func (s *Session) evalAndRecord(ctx context.Context, cell Cell) (Result, error) {
+	value, err := s.evalGo(ctx, cell)
+	if err != nil {
+		return Result{}, err
+	}
+	s.record(cell, cell.Code)
+	return Result{Value: value}, nil
+}
+
+// record adds code that repeats what a cell did to the script for %save.
+func (s *Session) record(cell Cell, code string) {
+	if code = strings.TrimSpace(withoutPackageClause(code)); code != "" && !cell.Silent {
+		s.script = append(s.script, code)
+	}
+}
+
+// showEarly shows the result of a part that is not its cell's last.
+func (s *Session) showEarly(result Result) {
+	if result.Page != "" {
+		s.printf("%s\n", strings.TrimSuffix(result.Page, "\n"))
+	}
+	switch {
+	case result.Value == nil:
+	case s.options.Screen != nil:
+		s.options.Screen.Show(*result.Value)
+	default:
+		s.printf("%s\n", display.Text(*result.Value))
+	}
+}
+
+func (s *Session) printf(format string, args ...any) { fprintf(s.options.Stdout, format, args...) }
+
+func (s *Session) warnf(format string, args ...any) { fprintf(s.options.Stderr, format, args...) }
+
+func fprintf(w io.Writer, format string, args ...any) {
+	if w != nil {
+		_, _ = fmt.Fprintf(w, format, args...) // like a cell's own fmt.Print
+	}
+}

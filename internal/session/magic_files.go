@@ -1,0 +1,159 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bezout-lab/bezout/internal/textfile"
+)
+
+// pathOf reads a magic's argument as one path, which may be quoted or start with ~.
+func pathOf(argument string) string {
+	if n := len(argument); n >= 2 && argument[0] == argument[n-1] && strings.ContainsAny(argument[:1], "\"'`") {
+		argument = argument[1 : n-1]
+	}
+	if rest, ok := strings.CutPrefix(argument, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) {
+		if home, err := os.UserHomeDir(); err == nil {
+			return home + rest
+		}
+	}
+	return argument
+}
+
+// causeOf drops the operation and path from an error of package os.
+func causeOf(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+func (s *Session) magicLoad(ctx context.Context, argument string, cell Cell) (Result, error) {
+	path := pathOf(argument)
+	if path == "" {
+		return Result{}, errUsage
+	}
+	source, err := textfile.ReadScript(path)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := s.evalFile(ctx, path, source); err != nil {
+		return Result{}, err
+	}
+	code := string(source)
+	if withoutPackageClause(code) != code && s.Defines("main") {
+		code += "\nmain()"
+	}
+	s.record(cell, code)
+	return Result{}, nil
+}
+
+// cellMarker parts the cells of a script.
+const cellMarker = "// %%\n"
+
+func scriptOf(cells []string) string {
+	var script strings.Builder
+	for _, code := range cells {
+		script.WriteString(cellMarker + code + "\n")
+	}
+	return script.String()
+}
+
+func (s *Session) magicSave(_ context.Context, argument string, _ Cell) (Result, error) {
+	rest, before := strings.CutPrefix(argument+" ", "-f ")
+	rest, after := strings.CutSuffix(strings.TrimSpace(rest), " -f")
+	name := strings.TrimSpace(rest)
+	if name == "" {
+		return Result{}, errUsage
+	} else if len(s.script) == 0 {
+		return Result{}, errors.New("nothing to save: no cell of Go has run to its end")
+	}
+	path, err := filepath.Abs(pathOf(name))
+	if err != nil {
+		return Result{}, err
+	}
+	script := scriptOf(s.script)
+	if before || after || s.isAsSaved(path) {
+		err = replaceFile(path, script)
+	} else {
+		err = writeFile(path, os.O_CREATE|os.O_EXCL, 0o666, script)
+	}
+	if errors.Is(err, fs.ErrExist) {
+		return Result{}, fmt.Errorf("%s exists; %%save -f %[1]s replaces it", name)
+	} else if err != nil {
+		return Result{}, fmt.Errorf("cannot write %s: %w", name, causeOf(err))
+	}
+	if s.saved == nil {
+		s.saved = map[string]string{}
+	}
+	s.saved[path] = script
+	s.warnf("Saved %s to %s.\n", countOf(len(s.script), "cell"), name)
+	return Result{}, nil
+}
+
+// isAsSaved reports whether saving again would only add to the file.
+func (s *Session) isAsSaved(path string) bool {
+	saved, ok := s.saved[path]
+	if !ok || !strings.HasPrefix(scriptOf(s.script), saved) {
+		return false
+	}
+	content, err := os.ReadFile(path)
+	return err == nil && string(content) == saved
+}
+
+func writeFile(path string, flags int, mode fs.FileMode, content string) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|flags, mode)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString(content)
+	return errors.Join(err, f.Close())
+}
+
+// replaceFile leaves a regular file as it was if the new content cannot be written.
+func replaceFile(path, content string) error {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return writeFile(path, os.O_CREATE|os.O_TRUNC, 0o666, content)
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return err
+	}
+	draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
+	if err = writeFile(draft, os.O_CREATE|os.O_TRUNC, info.Mode().Perm(), content); err == nil {
+		err = os.Rename(draft, path)
+	}
+	if err != nil {
+		_ = os.Remove(draft)
+	}
+	return err
+}
+
+func (s *Session) magicCd(_ context.Context, argument string, cell Cell) (Result, error) {
+	target := pathOf(argument)
+	switch {
+	case argument == "":
+		target = pathOf("~")
+	case argument == "-" && s.previousDir == "":
+		return Result{}, errors.New("there is no previous directory")
+	case argument == "-":
+		target = s.previousDir
+	}
+	previous, _ := os.Getwd() // it may have been deleted
+	if err := os.Chdir(target); err != nil {
+		return Result{}, fmt.Errorf("cannot change to %s: %w", target, causeOf(err))
+	}
+	s.previousDir = previous
+	dir, err := os.Getwd()
+	if err != nil {
+		return Result{}, err
+	}
+	s.printf("%s\n", dir)
+	s.record(cell, fmt.Sprintf("if err := os.Chdir(%q); err != nil {\n\tpanic(err)\n}", dir))
+	return Result{}, nil
+}

@@ -1,0 +1,206 @@
+package session
+
+import (
+	"cmp"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"iter"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// A part is the start of a cell: either Go, or one magic.
+type part struct {
+	size     int    // in bytes, with the last line feed
+	magic    string // as in the table; "" for Go
+	argument string
+}
+
+// An ambiguity decides whether a line such as !ok or exit is Go, given the name
+// that it starts with and the Go above it.
+type ambiguity func(above, name string, negated bool) bool
+
+func firstPart(code string, isGo ambiguity) part {
+	start := 0
+	for line := range strings.Lines(code) {
+		p := magicOn(strings.TrimSpace(line), code[:start], isGo)
+		switch {
+		case p.magic != "" && start == 0:
+			return withCode(p, code, len(line))
+		case p.magic != "" && statusOfGo(code[:start]) != Incomplete:
+			return part{size: start}
+		}
+		start += len(line)
+	}
+	return part{size: len(code)}
+}
+
+var (
+	percentLine = lazyRegexp(`^(%%?[^\s?]*)(\?*)\s*(.*)$`)
+	wordLine    = lazyRegexp(`^(exit|quit|help)(\(\))?;?\s*(//.*)?$`)
+	// A negation with a bracket or an operator straight after its name, or in place of it, is Go.
+	negation = lazyRegexp(`^!\s*(?:([\pL_][\pL\pN_]*)(?:\.[\pL\pN_]+)*([(\[{])?|([(!<*]))`)
+)
+
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// magicOn returns the magic that a line would be between two statements, if any.
+func magicOn(line, above string, isGo ambiguity) part {
+	switch {
+	case strings.HasPrefix(line, "%"):
+		m := percentLine().FindStringSubmatch(line)
+		if m[2] != "" {
+			return part{magic: "%help", argument: m[1]}
+		}
+		return part{magic: m[1], argument: m[3]}
+	case strings.HasPrefix(line, "$"):
+		return part{magic: "!", argument: line[1:]}
+	case strings.HasPrefix(line, "!"):
+		if m := negation().FindStringSubmatch(line); m == nil || m[2]+m[3] == "" && !isGo(above, m[1], true) {
+			return part{magic: "!", argument: line[1:]}
+		}
+	case strings.HasPrefix(line, "?"), strings.HasSuffix(line, "?") && lastToken(line) == token.ILLEGAL:
+		if topic := strings.Trim(line, "? \t"); isTopic(topic) {
+			return part{magic: "%help", argument: topic}
+		}
+	case strings.HasPrefix(line, "exit"), strings.HasPrefix(line, "quit"), strings.HasPrefix(line, "help"):
+		if m := wordLine().FindStringSubmatch(line); m != nil && !isGo(above, m[1], false) {
+			if m[1] == "help" {
+				return part{magic: "%help"}
+			}
+			return part{magic: "exit"}
+		}
+	}
+	return part{}
+}
+
+func isTopic(text string) bool {
+	_, err := parser.ParseExpr(text)
+	return err == nil || !strings.ContainsAny(text, " \t")
+}
+
+// withCode completes a magic whose first line has the given size. The argument
+// of one that takes Go is that Go in its place: the magic's name becomes spaces.
+func withCode(p part, code string, size int) part {
+	p.size = size
+	m := findMagic(p.magic)
+	if m == nil || m.takes != takesGo {
+		return p
+	}
+	code = strings.Replace(code, p.magic, strings.Repeat(" ", len(p.magic)), 1)
+	if strings.HasPrefix(p.magic, "%%") {
+		p.size = len(code)
+	}
+	for line := range strings.Lines(code[p.size:]) {
+		if statusOfGo(code[:p.size]) != Incomplete {
+			break
+		}
+		p.size += len(line)
+	}
+	p.argument = code[:p.size]
+	return p
+}
+
+// isGoLine is the session's ambiguity: a line is Go if it could be right as Go.
+func (s *Session) isGoLine(above, name string, negated bool) bool {
+	obj, _, _ := s.scopeAt(above, len(above)).Resolve(name)
+	switch obj.(type) {
+	case nil:
+		return false
+	case *types.Var, *types.Const:
+		return true
+	}
+	return !negated
+}
+
+// StatusOf says whether code is ready to be evaluated.
+func StatusOf(code string) Status {
+	code = strings.ReplaceAll(code, "\r\n", "\n")
+	status := Complete
+	for code != "" && status == Complete {
+		p := firstPart(code, func(string, string, bool) bool { return false })
+		text := code[:p.size]
+		code = code[p.size:]
+		switch m := findMagic(p.magic); {
+		case p.magic == "":
+			status = statusOfGo(text)
+		case p.magic == "!" && continuesAsGo(text):
+			return statusOfGo(text + code)
+		case m == nil:
+			status = Invalid
+		case m.takes == takesGo && strings.HasPrefix(p.magic, "%%") && isBlank(p.argument):
+			status = Incomplete
+		case m.takes == takesGo:
+			status = statusOfGo(p.argument)
+		}
+	}
+	return status
+}
+
+// continuesAsGo reports whether a line like "!ok &&" is unfinished. No shell
+// command ends so.
+func continuesAsGo(line string) bool {
+	last := lastToken(line)
+	return last == token.LAND || last == token.LOR
+}
+
+// A lexeme is a token with its place in the code.
+type lexeme struct {
+	token      token.Token
+	start, end int
+	text       string
+}
+
+// lexemes yields code's tokens, without the semicolons that Go inserts. It reads
+// past mistakes.
+func lexemes(code string, mode scanner.Mode) iter.Seq[lexeme] {
+	return func(yield func(lexeme) bool) {
+		file := token.NewFileSet().AddFile("", -1, len(code))
+		var s scanner.Scanner
+		for s.Init(file, []byte(code), nil, mode); ; {
+			pos, tok, text := s.Scan()
+			if tok == token.SEMICOLON && text == "\n" {
+				continue
+			}
+			text = cmp.Or(text, tok.String())
+			start := file.Offset(pos)
+			if tok == token.EOF || !yield(lexeme{tok, start, min(start+len(text), len(code)), text}) {
+				return
+			}
+		}
+	}
+}
+
+func lastToken(code string) token.Token {
+	last := token.EOF
+	for l := range lexemes(code, scanner.ScanComments) {
+		last = l.token
+	}
+	return last
+}
+
+// isBlank reports whether code has only white space and finished comments.
+func isBlank(code string) bool {
+	for range lexemes(code, 0) {
+		return false
+	}
+	return statusOfGo(code) == Complete
+}
+
+func withoutPackageClause(code string) string {
+	start := -1
+	for l := range lexemes(code, 0) {
+		if start >= 0 {
+			return code[:start] + strings.TrimLeft(code[l.end:], "; \t\n")
+		} else if l.token != token.PACKAGE {
+			break
+		}
+		start = l.start
+	}
+	return code
+}

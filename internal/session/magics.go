@@ -1,0 +1,191 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+)
+
+// A magic is a command to the session rather than Go.
+type magic struct {
+	name    string
+	usage   string // what follows the name
+	summary string
+	details string
+	takes   argumentKind
+	run     func(s *Session, ctx context.Context, argument string, cell Cell) (Result, error)
+}
+
+type argumentKind int
+
+const (
+	takesNothing argumentKind = iota
+	takesText
+	takesTopic
+	takesPath
+	// takesGo is one statement, or the rest of the cell if the name starts with %%.
+	takesGo
+)
+
+// magics is the one table for the prompt and the kernel. It is a function because
+// %help both is in it and reads it.
+func magics() []magic {
+	return []magic{
+		{"%help", "[NAME]", "List the built-ins and magics, or explain one name; NAME? does the same.",
+			"NAME may be a built-in, a magic, one of your own names, a package, or a field or method.",
+			takesTopic, (*Session).magicHelp},
+		{"%who", "", "List the names that you have declared.", "",
+			takesNothing, (*Session).magicWho},
+		{"%time", "STATEMENT", "Run a statement once and say how long it took.",
+			"CPU time is that of all threads. Both times include checking the code.",
+			takesGo, (*Session).magicTime},
+		{"%%time", "", "Time the rest of the cell.", "",
+			takesGo, (*Session).magicTime},
+		{"%timeit", "STATEMENT", "Run a statement many times and give the time of one run.",
+			"It takes about a second, or one run if that is longer. Side effects are repeated,\nand %save leaves the statement out.",
+			takesGo, (*Session).magicTimeit},
+		{"%%timeit", "", "Do that for the rest of the cell.", "",
+			takesGo, (*Session).magicTimeit},
+		{"%load", "FILE", "Run a script here, keeping what it declares.", "",
+			takesPath, (*Session).magicLoad},
+		{"%save", "[-f] FILE", "Write the successful cells as a script.",
+			"repl run and %load replay it. Only -f replaces a file, unless it is just as this\nsession saved it.",
+			takesPath, (*Session).magicSave},
+		{"%history", "[N]", "Show this session's cells, or its last N.", "",
+			takesText, (*Session).magicHistory},
+		{"%reset", "", "Forget every name that you have declared.", "",
+			takesText, (*Session).magicReset},
+		{"%cd", "[DIR]", "Change the working directory.",
+			"With no DIR it goes home, and with - to the previous directory.",
+			takesPath, (*Session).magicCd},
+		{"%go111module", "[on|off]", "Do nothing; for notebooks written for gophernotes.", "",
+			takesText, func(*Session, context.Context, string, Cell) (Result, error) { return Result{}, nil }},
+		{"!", "COMMAND", "Run a shell command; so does $COMMAND.",
+			"A line that starts with ! and a variable, a constant, a call or a bracket is Go's\nnegation. A line that starts with $ is always a command.",
+			takesPath, (*Session).magicShell},
+		{"exit", "", "Leave; so does quit.", "",
+			takesNothing, func(*Session, context.Context, string, Cell) (Result, error) {
+				return Result{}, &ExitError{Quit: true}
+			}},
+	}
+}
+
+func findMagic(name string) *magic {
+	if name == "" {
+		return nil
+	}
+	all := magics()
+	if i := slices.IndexFunc(all, func(m magic) bool { return m.name == name }); i >= 0 {
+		return &all[i]
+	}
+	return nil
+}
+
+func magicNames() (names []string) {
+	for _, m := range magics() {
+		if strings.HasPrefix(m.name, "%") {
+			names = append(names, m.name)
+		}
+	}
+	return names
+}
+
+func (m *magic) synopsis() string {
+	if m.name == "!" {
+		return m.name + m.usage
+	}
+	return strings.TrimSpace(m.name + " " + m.usage)
+}
+
+func magicError(cell Cell, err error) error {
+	return &Error{Kind: "error", Message: fmt.Sprintf("%s:%d: %v", cell.Name, cell.Line, err)}
+}
+
+// errUsage is a magic's answer to an argument of the wrong form.
+var errUsage = errors.New("usage")
+
+func (s *Session) runMagic(ctx context.Context, p part, cell Cell) (Result, error) {
+	m := findMagic(p.magic)
+	var result Result
+	var err error
+	switch {
+	case m == nil:
+		err = fmt.Errorf("there is no magic %s; %s", p.magic, hintFor(p.magic, magicNames()))
+	case m.takes == takesNothing && p.argument != "", m.takes == takesGo && isBlank(p.argument):
+		err = errUsage
+	default:
+		result, err = m.run(s, ctx, p.argument, cell)
+	}
+	switch err.(type) {
+	case nil, *Error, *ExitError:
+		return result, err
+	}
+	if errors.Is(err, ErrInterrupted) {
+		return result, err
+	} else if err == errUsage {
+		err = fmt.Errorf("usage: %s", m.synopsis())
+	}
+	return result, magicError(cell, err)
+}
+
+func (s *Session) magicWho(ctx context.Context, _ string, _ Cell) (Result, error) {
+	var list strings.Builder
+	table := tabwriter.NewWriter(&list, 0, 0, 2, ' ', 0)
+	for _, obj := range s.names() {
+		fprintf(table, "%s\t%s\t%s\n", obj.Name(), shorten(kindAndType(obj), 60), shorten(s.valueText(ctx, obj), 40))
+		if ctx.Err() != nil {
+			return Result{}, ErrInterrupted
+		}
+	}
+	_ = table.Flush() // to memory
+	for line := range strings.Lines(list.String()) {
+		s.printf("%s\n", strings.TrimRight(line, " \n"))
+	}
+	if list.Len() == 0 {
+		s.printf("Nothing is declared.\n")
+	}
+	return Result{}, nil
+}
+
+// shorten makes text one line of at most n characters.
+func shorten(text string, n int) string {
+	line, _, cut := strings.Cut(strings.ReplaceAll(text, "\t", " "), "\n")
+	if runes := []rune(line); cut || len(runes) > n {
+		return string(runes[:min(len(runes), n-1)]) + "…"
+	}
+	return line
+}
+
+func (s *Session) magicHistory(_ context.Context, argument string, cell Cell) (Result, error) {
+	inputs, first := s.inputs, 0
+	if !cell.Silent {
+		inputs = inputs[:len(inputs)-1]
+	}
+	if argument != "" {
+		n, err := strconv.Atoi(argument)
+		if err != nil || n < 0 {
+			return Result{}, errUsage
+		}
+		first = max(0, len(inputs)-n)
+	}
+	width := len(strconv.Itoa(len(inputs)))
+	for i, code := range inputs[first:] {
+		code = strings.ReplaceAll(strings.TrimRight(code, "\n"), "\n", "\n"+strings.Repeat(" ", width+2))
+		s.printf("%*d: %s\n", width, first+i+1, code)
+	}
+	return Result{}, nil
+}
+
+func (s *Session) magicReset(_ context.Context, argument string, _ Cell) (Result, error) {
+	if argument != "" && argument != "-f" { // IPython's users type -f
+		return Result{}, errUsage
+	}
+	s.reset()
+	s.journalRestart()
+	s.script = nil
+	return Result{}, nil
+}
