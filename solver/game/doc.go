@@ -1,0 +1,15 @@
+// Package game solves impartial games: who wins, the Grundy value and the best
+// moves, in normal play (whoever cannot move loses) and in misère play.
+//
+// [New] makes a game on one, two or three piles from a function that lists the
+// moves, and [NewHeap] one whose heaps may split. Such a game is searched
+// without recursion, and remembers each position that it has solved. The
+// families [Octal], [Subtraction] and [Rays] have faster methods of their own.
+//
+// Every question takes a context. A cancelled search keeps what it has solved,
+// so asking again goes on from there. A game may be used from several
+// goroutines at once; its rule runs on the goroutine that asked.
+//
+// A game's tables may take [DefaultMemoryLimit] bytes, or what
+// [WithMemoryLimit] says. A question that needs more fails with [ErrMemory].
+package game

@@ -1,0 +1,168 @@
+package game
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+	"unsafe"
+)
+
+// A graph is a game's positions as search sees them. Its methods lock what
+// they share, but hold no lock while a rule runs.
+type graph[P comparable] interface {
+	value(p P) (value int, known bool)
+	// needs asks the rule, and appends the positions on whose values p's depends.
+	needs(r *run, p P, list []P) ([]P, error)
+	// settle stores p's value if all that it needs is known. If not, it
+	// appends to unknown the positions that are not.
+	settle(p P, needed, unknown []P) []P
+	// compare puts first the position that is likely nearer to the game's end.
+	compare(p, q P) int
+	describe(p P) string
+	// bytes is the size of the stored values.
+	bytes() int64
+}
+
+// A frame is a position that waits for others. On the list, its needs are at
+// [start:end], followed by those that it has yet to visit.
+type frame[P any] struct {
+	at         P
+	start, end int
+}
+
+// search solves root, depth first. Only finished values are shared, so a
+// search that fails, or whose rule panics, leaves nothing to clean up.
+func search[P comparable](r *run, g graph[P], root P) (int, error) {
+	if value, known := g.value(root); known {
+		return value, nil
+	}
+	var (
+		path []frame[P]
+		list []P
+		err  error
+	)
+	for p := root; ; {
+		start := len(list)
+		if list, err = g.needs(r, p, list); err != nil {
+			return 0, err
+		}
+		end := len(list)
+		if list = g.settle(p, list[start:end], list); len(list) == end {
+			list = list[:start]
+		} else {
+			// Taking the smallest first keeps the path short.
+			slices.SortFunc(list[end:], func(p, q P) int { return g.compare(q, p) })
+			path = append(path, frame[P]{p, start, end})
+			if err := findCycle(g, path); err != nil {
+				return 0, err
+			}
+		}
+		// A rule may be slow, so look at the context after every call.
+		if err := r.ctx.Err(); err != nil {
+			return 0, err
+		}
+		// The stacks count twice, since growing one copies it.
+		stacks := 2 * (cap(list)*int(unsafe.Sizeof(p)) + cap(path)*int(unsafe.Sizeof(frame[P]{})))
+		if !r.fits(float64(g.bytes()) + float64(stacks)) {
+			return 0, r.tooLarge("the search from %s, now %d moves deep at %s,", g.describe(root), len(path), g.describe(p))
+		}
+		for known := true; known; {
+			if len(path) == 0 {
+				value, _ := g.value(root)
+				return value, nil
+			}
+			if top := path[len(path)-1]; len(list) == top.end {
+				g.settle(top.at, list[top.start:], nil)
+				list, path = list[:top.start], path[:len(path)-1]
+			} else {
+				p, list = list[len(list)-1], list[:len(list)-1]
+				_, known = g.value(p)
+			}
+		}
+	}
+}
+
+// findCycle is Brent's method. A path that has met itself repeats for ever, so
+// it is enough to compare its end with the frame at the last power of two.
+func findCycle[P comparable](g graph[P], path []frame[P]) error {
+	last := len(path) - 1
+	if last == 0 {
+		return nil
+	}
+	mark := 1<<(bits.Len(uint(last))-1) - 1
+	if path[mark].at != path[last].at {
+		return nil
+	}
+	length, first := last-mark, 0
+	for path[first].at != path[first+length].at {
+		first++
+	}
+	var steps []string
+	for i, f := range path[first : first+length+1] {
+		if i < 6 || i >= length-1 {
+			steps = append(steps, g.describe(f.at))
+		} else if i == 6 {
+			steps = append(steps, "…")
+		}
+	}
+	return fmt.Errorf("the moves go round a cycle, so the game need not end: %s", strings.Join(steps, " → "))
+}
+
+// A mexSet finds the least number that is not among a position's options.
+type mexSet []bool
+
+// reset empties the set for the given number of options, which bounds their mex.
+func (s *mexSet) reset(options int) {
+	*s = slices.Grow((*s)[:0], options+1)[:options+1]
+	clear(*s)
+}
+
+func (s mexSet) add(value int) {
+	if value < len(s) {
+		s[value] = true
+	}
+}
+
+// mex is 1 for no options at all in misère play.
+func (s mexSet) mex(misere bool) int {
+	if misere && len(s) == 1 {
+		return 1
+	}
+	return slices.Index(s, false)
+}
+
+// A moveList receives the moves of one call of a rule.
+type moveList[P any] struct {
+	run   *run
+	items []P
+	err   error // the first bad move
+	full  bool
+}
+
+func (l *moveList[P]) add(p P) {
+	if len(l.items) == cap(l.items) && !l.run.fits(float64(len(l.items))*float64(unsafe.Sizeof(p))) {
+		l.full = true
+		panic(ErrMemory) // nothing else stops a rule that lists moves for ever
+	}
+	l.items = append(l.items, p)
+}
+
+// fill runs rule, which calls add. It recovers no panic but add's own.
+func (l *moveList[P]) fill(from func() string, rule func()) (items []P, err error) {
+	defer func() {
+		if l.full {
+			_ = recover()
+			items, err = nil, l.run.tooLarge("the moves from %s", from())
+		}
+	}()
+	rule()
+	return l.items, l.err
+}
+
+// checkMove notes a move that leaves a negative pile.
+func (l *moveList[P]) checkMove(from, to []int) {
+	if l.err == nil && slices.ContainsFunc(to, isNegative) {
+		l.err = fmt.Errorf("the rule moves from %s to %s, which has a negative pile", describe(from), describe(to))
+	}
+}

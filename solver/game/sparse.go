@@ -1,0 +1,171 @@
+package game
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+)
+
+// A sieve finds the value of the next heap by the sparse-space method.
+//
+// A mask sorts values into two classes, by the parity of their bits under it.
+// In many games nearly all heaps fall in the odd, "common", class. Two common
+// heaps add to a rare value, so every common option has a rare part, and the
+// few rare heaps give them all. The least common value that is left is the
+// answer, as soon as the other splits have shown each rare value below it,
+// which they usually do early. The result is exact whatever the mask.
+type sieve struct {
+	seen  [math.MaxUint16 + 1]bool
+	bound int   // a power of two above every value so far
+	steps int64 // work done in all
+
+	sparse bool
+	mask   int
+	// With alternate = 1 the classes trade places from one heap to the next.
+	alternate int
+	rare      []rareHeap // in rising order
+}
+
+type rareHeap struct {
+	size  int32
+	value uint16
+}
+
+// isCommon gives the class that value would have at heap n.
+func (s *sieve) isCommon(g *takeAndBreak, n, value int) bool {
+	return (bits.OnesCount(uint(value&s.mask))+s.alternate*(n+g.splits[0]))&1 == 1
+}
+
+// next returns the value of the heap that follows values.
+func (s *sieve) next(g *takeAndBreak, values []uint16) int {
+	n := len(values)
+	s.bound = max(s.bound, 2)
+	seen := s.seen[:s.bound]
+	clear(seen)
+	terminal := true
+	for _, t := range g.takes {
+		if t.stones > n {
+			break
+		}
+		if t.leavesAtMostOne(n - t.stones) {
+			s.seen[values[n-t.stones]], terminal = true, false
+		}
+		s.steps += 2
+	}
+	s.steps += 40 + int64(s.bound/16)
+	if s.sparse {
+		s.markSparsely(g, values)
+	} else {
+		for _, stones := range g.splits {
+			s.markSplits(values, n-stones, 1, g.lastSplit(n-stones))
+		}
+	}
+	value := slices.Index(seen, false)
+	if g.misere && terminal {
+		value = 1
+	} else if value < 0 {
+		value = s.bound
+		s.bound = min(2*s.bound, len(s.seen))
+	}
+	if s.sparse && !s.isCommon(g, n, value) {
+		s.rare = append(s.rare, rareHeap{int32(n), uint16(value)})
+	}
+	return value
+}
+
+// markSparsely marks enough options for their mex to be that of all of them.
+func (s *sieve) markSparsely(g *takeAndBreak, values []uint16) {
+	n := len(values)
+	for _, stones := range g.splits {
+		s.markRare(values, n-stones, g.unequal)
+	}
+	const block = 128
+	missing := 0
+	for first := 1; ; first += block {
+		for missing < s.bound && s.seen[missing] {
+			missing++
+		}
+		if missing == s.bound || s.isCommon(g, n, missing) || first > n/2 {
+			return
+		}
+		for _, stones := range g.splits {
+			s.markSplits(values, n-stones, first, min(first+block-1, g.lastSplit(n-stones)))
+		}
+	}
+}
+
+// markRare marks the splits of rest stones that have a rare part.
+func (s *sieve) markRare(values []uint16, rest int, unequal bool) {
+	seen, half := &s.seen, -1
+	if unequal && rest%2 == 0 {
+		half = rest / 2
+	}
+	for _, heap := range s.rare {
+		if size := int(heap.size); size >= rest {
+			break
+		} else if size != half {
+			seen[heap.value^values[rest-size]] = true
+		}
+	}
+	s.steps += int64(len(s.rare))
+}
+
+// markSplits marks the splits of rest stones whose smaller part is first to last.
+func (s *sieve) markSplits(values []uint16, rest, first, last int) {
+	if last < first {
+		return
+	}
+	seen, small, large := &s.seen, values[first:last+1], values[rest-last:rest-first+1]
+	s.steps += int64(len(small))
+	for len(small) >= 4 && len(large) >= 4 {
+		tail := large[len(large)-4:]
+		seen[small[0]^tail[3]] = true
+		seen[small[1]^tail[2]] = true
+		seen[small[2]^tail[1]] = true
+		seen[small[3]^tail[0]] = true
+		small, large = small[4:], large[:len(large)-4]
+	}
+	for i, value := range small {
+		seen[value^large[len(large)-1-i]] = true
+	}
+}
+
+// tune picks the mask with the fewest rare heaps so far. A Walsh–Hadamard
+// transform of the values' counts gives rare minus common for every mask at once.
+func (s *sieve) tune(g *takeAndBreak, values []uint16) {
+	if g.splits == nil {
+		return
+	}
+	excess := make([]int, 2*s.bound)
+	for n := 1; n < len(values); n++ {
+		excess[int(values[n])<<1|(n+g.splits[0])&1]++
+	}
+	for step := 1; step < len(excess); step *= 2 {
+		for i := range excess {
+			if i&step == 0 {
+				excess[i], excess[i+step] = excess[i]+excess[i+step], excess[i]-excess[i+step]
+			}
+		}
+	}
+	// Classes can alternate only if all splits take stones of one parity.
+	stride := 1
+	if slices.ContainsFunc(g.splits, func(stones int) bool { return (stones-g.splits[0])%2 != 0 }) {
+		stride = 2
+	}
+	best := 0
+	for i := 0; i < len(excess); i += stride {
+		if excess[i] < excess[best] {
+			best = i
+		}
+	}
+	s.mask, s.alternate, s.rare = best>>1, best&1, s.rare[:0]
+	rare := (len(values) + excess[best]) / 2
+	if s.sparse = rare < len(values)/4; !s.sparse {
+		return
+	}
+	for n := 1; n < len(values); n++ {
+		if !s.isCommon(g, n, int(values[n])) {
+			s.rare = append(s.rare, rareHeap{int32(n), values[n]})
+		}
+	}
+}
