@@ -31,6 +31,14 @@ func split(x *big.Int, k uint) (hi, lo *big.Int) {
 // join returns hi·2^k + lo in the storage of hi.
 func join(hi *big.Int, k uint, lo *big.Int) *big.Int { return hi.Add(hi.Lsh(hi, k), lo) }
 
+// MulBig is z.Mul(x, y) for numbers of any size, which Ctrl-C can end.
+func MulBig(z, x, y *big.Int) *big.Int {
+	if isOnePiece(x, y) {
+		return z.Mul(x, y)
+	}
+	return z.Set(multiply(x, y))
+}
+
 // multiply is Karatsuba's method.
 func multiply(x, y *big.Int) *big.Int {
 	if isOnePiece(x, y) {

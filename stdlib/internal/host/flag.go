@@ -8,11 +8,7 @@ import (
 )
 
 func (p *Process) flagTable() table {
-	name := ""
-	if len(p.args) > 0 {
-		name = p.args[0]
-	}
-	p.commandLine = p.newFlagSet(name, flag.ExitOnError)
+	p.commandLine = p.newFlagSet(p.name, flag.ExitOnError)
 	p.commandLine.Usage = func() { p.usage() }
 	p.usage = func() {
 		_, _ = fmt.Fprintf(p.commandLine.Output(), "Usage of %s:\n", p.args[0])

@@ -3,6 +3,7 @@ package host
 import (
 	"io"
 	"os"
+	"os/exec"
 
 	"github.com/bezout-lab/bezout/internal/task"
 )
@@ -24,6 +25,11 @@ func (p *Process) osTable() table {
 		"File.WriteString": func(f *os.File, s string) (int, error) { return open(f).WriteString(s) },
 		"File.WriteTo":     func(f *os.File, w io.Writer) (int64, error) { return open(f).WriteTo(w) },
 	}
+}
+
+// command makes a command that Ctrl-C kills.
+func command(name string, args ...string) *exec.Cmd {
+	return exec.CommandContext(task.Context(), name, args...)
 }
 
 // newFile never makes a second owner of a standard file's descriptor, which

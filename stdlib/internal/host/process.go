@@ -14,6 +14,7 @@ import (
 
 // A Process is the state that one session's cells take for their process's.
 type Process struct {
+	name                  string // of the program, whatever becomes of args
 	args                  []string
 	stdin, stdout, stderr *os.File
 	commandLine           *flag.FlagSet
@@ -32,7 +33,10 @@ func NewProcess(args []string) *Process {
 	if len(args) == 0 {
 		args = []string{"repl"}
 	}
-	return &Process{args: slices.Clone(args), stdin: stdin, stdout: stdout, stderr: stderr, tables: map[string]table{}}
+	return &Process{
+		name: args[0], args: slices.Clone(args),
+		stdin: stdin, stdout: stdout, stderr: stderr, tables: map[string]table{},
+	}
 }
 
 // Replace returns what cells get for a function, a pointer to a variable, or a
@@ -74,6 +78,8 @@ func (p *Process) newTable(path string) table {
 		return p.slogTable()
 	case "os":
 		return p.osTable()
+	case "os/exec":
+		return table{"Command": command}
 	case "runtime":
 		return runtimeTable()
 	case "runtime/debug":
