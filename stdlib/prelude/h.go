@@ -11,7 +11,7 @@ import (
 // A position is two coprime piles a, b > 0, and (a, b) and (b, a) both count.
 // This is the function of Project Euler problem 787.
 //
-// n may be from 0 to 1e16. The time grows as n^(2/3), and the work is shared
+// n may be from 0 to 1e18. The time grows as n^(2/3), and the work is shared
 // among all threads.
 //
 //	> H(100)

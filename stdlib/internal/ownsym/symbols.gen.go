@@ -5,6 +5,9 @@ package ownsym
 import (
 	internal_exact "github.com/bezout-lab/bezout/internal/exact"
 	solver "github.com/bezout-lab/bezout/solver"
+	solver_arith "github.com/bezout-lab/bezout/solver/arith"
+	solver_game "github.com/bezout-lab/bezout/solver/game"
+	solver_guess "github.com/bezout-lab/bezout/solver/guess"
 	solver_progress "github.com/bezout-lab/bezout/solver/progress"
 	stdlib_display "github.com/bezout-lab/bezout/stdlib/display"
 	stdlib_internal_generic_support "github.com/bezout-lab/bezout/stdlib/internal/generic/support"
@@ -24,6 +27,44 @@ var Packages = []catalog.Package{
 		{Name: "EuclidWins", Value: solver.EuclidWins},
 		{Name: "H", Value: solver.H},
 		{Name: "Verdict", Value: (*solver.Verdict)(nil)},
+	}},
+	{Path: "github.com/bezout-lab/bezout/solver/arith", Name: "arith", Symbols: []catalog.Symbol{
+		{Name: "ContinuedFraction", Value: solver_arith.ContinuedFraction},
+		{Name: "CoprimeCount", Value: solver_arith.CoprimeCount},
+		{Name: "Count", Value: (*solver_arith.Count)(nil)},
+		{Name: "Factor", Value: solver_arith.Factor},
+		{Name: "FloorSum", Value: solver_arith.FloorSum},
+		{Name: "Func", Value: (*solver_arith.Func)(nil)},
+		{Name: "IsPrime", Value: solver_arith.IsPrime},
+		{Name: "Mertens", Value: solver_arith.Mertens},
+		{Name: "MobiusTable", Value: solver_arith.MobiusTable},
+		{Name: "Primes", Value: solver_arith.Primes},
+		{Name: "QuasiPolynomial", Value: (*solver_arith.QuasiPolynomial)(nil)},
+		{Name: "Sequence", Value: (*solver_arith.Sequence)(nil)},
+		{Name: "Squarefree", Value: solver_arith.Squarefree},
+		{Name: "TotientSum", Value: solver_arith.TotientSum},
+		{Name: "TotientTable", Value: solver_arith.TotientTable},
+	}},
+	{Path: "github.com/bezout-lab/bezout/solver/game", Name: "game", Symbols: []catalog.Symbol{
+		{Name: "Bezout", Value: solver_game.Bezout},
+		{Name: "ErrMemory", Value: &solver_game.ErrMemory},
+		{Name: "Euclid", Value: solver_game.Euclid},
+		{Name: "Game", Value: (*solver_game.Game)(nil)},
+		{Name: "Grundys", Value: solver_game.Grundys},
+		{Name: "NewHeap", Value: solver_game.NewHeap},
+		{Name: "Octal", Value: solver_game.Octal},
+		{Name: "Period", Value: (*solver_game.Period)(nil)},
+		{Name: "Rays", Value: solver_game.Rays},
+		{Name: "Subtraction", Value: solver_game.Subtraction},
+		{Name: "Table", Value: (*solver_game.Table)(nil)},
+		{Name: "WithMemoryLimit", Value: solver_game.WithMemoryLimit},
+		{Name: "Wythoff", Value: solver_game.Wythoff},
+	}},
+	{Path: "github.com/bezout-lab/bezout/solver/guess", Name: "guess", Symbols: []catalog.Symbol{
+		{Name: "Count", Value: solver_guess.Count},
+		{Name: "Formula", Value: (*solver_guess.Formula)(nil)},
+		{Name: "Inversion", Value: (*solver_guess.Inversion)(nil)},
+		{Name: "Sequence", Value: solver_guess.Sequence},
 	}},
 	{Path: "github.com/bezout-lab/bezout/solver/progress", Name: "progress", Symbols: []catalog.Symbol{
 		{Name: "From", Value: solver_progress.From},
@@ -70,12 +111,34 @@ var Packages = []catalog.Package{
 	}},
 	{Path: "github.com/bezout-lab/bezout/stdlib/prelude", Name: "prelude", Symbols: []catalog.Symbol{
 		{Name: "Chart", Value: (*stdlib_prelude.Chart)(nil)},
+		{Name: "Contfrac", Value: stdlib_prelude.Contfrac},
+		{Name: "ContfracInt", Value: stdlib_prelude.ContfracInt},
+		{Name: "CoprimeCount", Value: stdlib_prelude.CoprimeCount},
+		{Name: "Count", Value: (*stdlib_prelude.Count)(nil)},
 		{Name: "Display", Value: stdlib_prelude.Display},
+		{Name: "Egcd", Value: stdlib_prelude.Egcd},
+		{Name: "EgcdInt", Value: stdlib_prelude.EgcdInt},
+		{Name: "Factor", Value: stdlib_prelude.Factor},
+		{Name: "FactorInt", Value: stdlib_prelude.FactorInt},
+		{Name: "FloorSum", Value: stdlib_prelude.FloorSum},
 		{Name: "Gcd", Value: stdlib_prelude.Gcd},
 		{Name: "GcdInt", Value: stdlib_prelude.GcdInt},
 		{Name: "H", Value: stdlib_prelude.H},
 		{Name: "Int", Value: (*stdlib_prelude.Int)(nil)},
+		{Name: "IsPrime", Value: stdlib_prelude.IsPrime},
+		{Name: "Isqrt", Value: stdlib_prelude.Isqrt},
+		{Name: "IsqrtInt", Value: stdlib_prelude.IsqrtInt},
+		{Name: "Mertens", Value: stdlib_prelude.Mertens},
+		{Name: "Mex", Value: stdlib_prelude.Mex},
+		{Name: "MobiusTable", Value: stdlib_prelude.MobiusTable},
 		{Name: "Plot", Value: stdlib_prelude.Plot},
+		{Name: "Pow", Value: stdlib_prelude.Pow},
+		{Name: "Powmod", Value: stdlib_prelude.Powmod},
+		{Name: "PowmodInt", Value: stdlib_prelude.PowmodInt},
+		{Name: "Primes", Value: stdlib_prelude.Primes},
+		{Name: "Squarefree", Value: stdlib_prelude.Squarefree},
+		{Name: "TotientSum", Value: stdlib_prelude.TotientSum},
+		{Name: "TotientTable", Value: stdlib_prelude.TotientTable},
 	}},
 	{Path: "github.com/bezout-lab/bezout/stdlib/internal/generic/support", Name: "support", Symbols: []catalog.Symbol{
 		{Name: "CompareAndSwapPointer", Value: stdlib_internal_generic_support.CompareAndSwapPointer},

@@ -1,0 +1,211 @@
+package arith
+
+import (
+	"context"
+	"math"
+	"math/big"
+	"math/bits"
+	"sync/atomic"
+
+	"github.com/bezout-lab/bezout/solver/arith/internal/mobius"
+	"github.com/bezout-lab/bezout/solver/arith/internal/wide"
+	"github.com/bezout-lab/bezout/solver/arith/internal/work"
+)
+
+const (
+	maxSumN = 1e14
+
+	// Sum works modulo primes just below 2^modulusBits, so that a run of products
+	// fits in 128 bits.
+	modulusBits = 59
+	runLength   = 256
+	pairCost    = 16 // cycles
+)
+
+// Sum returns Σ (W(g) − W(g−1))·F(⌊n/g⌋) over all g ≤ n, for n ≤ 10^14.
+//
+// It evaluates Q and W about 2√n times each, and takes about 160·√n bytes while
+// their values fit in 128 bits. The time is O(n^⅔) for each 59 bits of the result.
+func (c *Count) Sum(ctx context.Context, n uint64, w Sequence) (*big.Int, error) {
+	w, err := checkSequence(w)
+	if err != nil {
+		return nil, err
+	}
+	if err := atMost(n, maxSumN); err != nil {
+		return nil, err
+	}
+	quotients := mobius.NewQuotients(n)
+	passes := 2 * 1.5 * pairCost * math.Pow(float64(n), 2.0/3) // as if two moduli will do
+	m := work.NewMeter(ctx, "Sum", mobius.TableCost(n, c.skip)+2*evalCost*float64(quotients.Len)+passes)
+	defer m.Close()
+	qs := tabulate(m, c.q, quotients)
+	ws := tabulate(m, w, quotients)
+	if err := m.Err(); err != nil {
+		return nil, err
+	}
+	mertens, err := mobius.NewTable(m, n, c.skip)
+	if err != nil {
+		return nil, err
+	}
+
+	need := sumBits(quotients, qs, ws) + 1 // with the sign
+	sum, product := new(big.Int), big.NewInt(1)
+	t := triples{Quotients: quotients, meter: m, modulus: 1 << modulusBits, sums: make([][3]uint64, quotients.Len+1)}
+	t.pairCost = pairCost * 2 / math.Ceil(float64(need)/modulusBits)
+	for product.BitLen() <= need {
+		for t.modulus--; !IsPrime(t.modulus); t.modulus-- {
+		}
+		for i := uint64(1); i <= t.Len && m.Err() == nil; i++ {
+			t.sums[i] = [3]uint64{qs.mod(i, t.modulus), ws.mod(i, t.modulus), uint64(mertens.At(i)+int64(t.modulus)) % t.modulus}
+		}
+		residue, err := t.total()
+		if err != nil {
+			return nil, err
+		}
+		extendResidue(sum, product, residue, t.modulus)
+	}
+	if sum.Cmp(new(big.Int).Rsh(product, 1)) > 0 {
+		sum.Sub(sum, product)
+	}
+	return sum, nil
+}
+
+// extendResidue makes x, known modulo product, equal to residue modulo the prime too.
+func extendResidue(x, product *big.Int, residue, prime uint64) {
+	p, step := new(big.Int).SetUint64(prime), new(big.Int).SetUint64(residue)
+	step.Sub(step, x).Mod(step, p).Mul(step, new(big.Int).ModInverse(new(big.Int).Mod(product, p), p)).Mod(step, p)
+	x.Add(x, step.Mul(step, product))
+	product.Mul(product, p)
+}
+
+// values holds a sequence at each quotient, by index.
+type values struct {
+	words    []big.Word
+	end      []int // of each value's words
+	negative []bool
+}
+
+// tabulate stops early if the meter says so.
+func tabulate(m *work.Meter, s Sequence, quotients mobius.Quotients) *values {
+	size := quotients.Len + 1
+	v := &values{make([]big.Word, 0, 2*size), make([]int, size), make([]bool, size)}
+	var z big.Int
+	for i := uint64(1); i < size && m.Add(evalCost); i++ {
+		s.Eval(&z, quotients.Value(i))
+		v.words = append(v.words, z.Bits()...)
+		v.end[i], v.negative[i] = len(v.words), z.Sign() < 0
+	}
+	return v
+}
+
+func (v *values) bitLen(i uint64) int {
+	if v.end[i] == v.end[i-1] {
+		return 0
+	}
+	return (v.end[i]-v.end[i-1]-1)*bits.UintSize + bits.Len(uint(v.words[v.end[i]-1]))
+}
+
+func (v *values) mod(i, m uint64) (r uint64) {
+	for j := v.end[i] - 1; j >= v.end[i-1]; j-- {
+		_, r = bits.Div64(r>>(64-bits.UintSize), r<<(bits.UintSize-1)<<1|uint64(v.words[j]), m)
+	}
+	if v.negative[i] && r != 0 {
+		return m - r
+	}
+	return r
+}
+
+// sumBits bounds the bit length of Sum. That has a term for each quotient y: a
+// difference of two values of W, times F(y). And |F(y)| ≤ y·(1 + ln y)·c, where
+// c is the largest |Q(x)|/x at the quotients up to y.
+func sumBits(quotients mobius.Quotients, q, w *values) int {
+	const logBits = 6 // 1 + ln y < 64
+	ratio, largest := math.MinInt, 0
+	for i := uint64(1); i <= quotients.Len; i++ {
+		y, mirror := bits.Len64(quotients.Value(i)), quotients.Len+1-i
+		ratio = max(ratio, q.bitLen(i)-y+1)
+		difference := 1 + max(w.bitLen(mirror), w.bitLen(max(mirror-1, 1)))
+		largest = max(largest, difference+y+logBits+ratio)
+	}
+	return largest + bits.Len64(quotients.Len)
+}
+
+// triples sums f₀(a)·f₁(b)·f₂(c) over abc ≤ N modulo a prime, given the running
+// sums of the three functions at each quotient. It goes by the least of a, b
+// and c, and then by Dirichlet's hyperbola: 1.5·N^⅔ steps.
+type triples struct {
+	mobius.Quotients
+	meter    *work.Meter
+	pairCost float64
+	modulus  uint64
+	sums     [][3]uint64
+}
+
+func (t *triples) total() (uint64, error) {
+	root := uint64(math.Cbrt(float64(t.N))) + 1
+	for root*root*root > t.N {
+		root--
+	}
+	var total atomic.Uint64
+	err := t.meter.Each(t.meter.Threads(), int(root), func(_, job int) {
+		part := t.withLeast(uint64(job + 1))
+		for old := total.Load(); !total.CompareAndSwap(old, (old+part)%t.modulus); old = total.Load() {
+		}
+	})
+	return total.Load(), err
+}
+
+// term is the three functions at b ≤ √N.
+func (t *triples) term(b uint64) (f0, f1, f2 uint64) {
+	difference := func(x, y uint64) uint64 { return x - y + t.modulus&uint64(int64(x-y)>>63) }
+	now, last := &t.sums[b], &t.sums[b-1]
+	return difference(now[0], last[0]), difference(now[1], last[1]), difference(now[2], last[2])
+}
+
+// withLeast is the sum over the triples whose least member is a.
+func (t *triples) withLeast(a uint64) uint64 {
+	v := wide.Sqrt(t.N / a)
+	// cross[i] sums f(b)·G(N/ab) + g(b)·F(N/ab) over a < b ≤ v, where f and g
+	// are the functions other than the i-th.
+	var cross [3]uint64
+	for first := a + 1; first <= v && t.meter.Add(t.pairCost*float64(min(runLength, v+1-first))); first += runLength {
+		for i, sum := range t.run(a, first, min(first+runLength-1, v)) {
+			cross[i] = (cross[i] + sum.Mod(t.modulus)) % t.modulus
+		}
+	}
+	var f [3]uint64
+	f[0], f[1], f[2] = t.term(a)
+	far := t.sums[t.Index(a*a)]
+	var total wide.Sum
+	for i, others := range [3][2]int{{1, 2}, {0, 2}, {0, 1}} {
+		// Member i is the first that equals a: earlier ones exceed it.
+		var pairs wide.Sum
+		var below [2]uint64
+		for side, j := range others {
+			below[side] = t.sums[a][j]
+			if j > i {
+				below[side] = t.sums[a-1][j]
+				pairs.AddUnsigned(f[j], far[others[1-side]])
+			}
+		}
+		pairs.AddUnsigned(cross[i], 1)
+		pairs.AddUnsigned(below[0], below[1])
+		pairs.AddUnsigned(t.modulus-t.sums[v][others[0]], t.sums[v][others[1]])
+		total.AddUnsigned(f[i], pairs.Mod(t.modulus))
+	}
+	return total.Mod(t.modulus)
+}
+
+func (t *triples) run(a, first, last uint64) (cross [3]wide.Sum) {
+	for b := first; b <= last; b++ {
+		f0, f1, f2 := t.term(b)
+		far := &t.sums[t.Index(a*b)]
+		cross[0].AddUnsigned(f1, far[2])
+		cross[0].AddUnsigned(f2, far[1])
+		cross[1].AddUnsigned(f0, far[2])
+		cross[1].AddUnsigned(f2, far[0])
+		cross[2].AddUnsigned(f0, far[1])
+		cross[2].AddUnsigned(f1, far[0])
+	}
+	return cross
+}

@@ -1,0 +1,117 @@
+package arith
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+	"math/bits"
+	"slices"
+
+	"github.com/bezout-lab/bezout/solver/arith/internal/mobius"
+	"github.com/bezout-lab/bezout/solver/arith/internal/wide"
+	"github.com/bezout-lab/bezout/solver/arith/internal/work"
+)
+
+const (
+	maxTableN = 1e16
+	evalCost  = 400 // a guess at the cycles for one value of a Sequence
+)
+
+// A Count is the function F with Q(n) = Σ F(⌊n/g⌋), summed over the g that no
+// skipped prime divides. If Q counts the tuples of size up to n, F counts those
+// whose gcd has only skipped primes.
+//
+// Its methods evaluate sequences on the calling goroutine alone, while no other
+// thread is at work, so a sequence may panic or end the goroutine.
+type Count struct {
+	q      Sequence
+	skip   []uint64
+	stream *mobius.Stream // if q and skip allow one
+}
+
+// CoprimeCount returns the Count for q that skips the given primes.
+func CoprimeCount(q Sequence, skip ...uint64) (*Count, error) {
+	q, err := checkSequence(q)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range skip {
+		if !IsPrime(p) {
+			return nil, fmt.Errorf("only primes can be skipped, got %d", p)
+		}
+	}
+	c := &Count{q: q, skip: slices.Compact(slices.Sorted(slices.Values(skip)))}
+	if p, ok := q.(QuasiPolynomial); ok && mobius.CanSkip(c.skip) {
+		if steps, ok := p.steps(); ok {
+			c.stream = mobius.NewStream(steps, c.skip)
+		}
+	}
+	return c, nil
+}
+
+// At returns F(n) = Σ μ(g)·Q(⌊n/g⌋), in O(n^⅔) time.
+//
+// In general it evaluates Q fewer than 2√n times and takes 12·√n bytes, and n is
+// at most 10^16. But if Q is a QuasiPolynomial of degree 2 or less, with small
+// coefficients and a period up to 24, and no prime above 13 is skipped, then it
+// costs what TotientSum does, and n is at most MaxN.
+func (c *Count) At(ctx context.Context, n uint64) (*big.Int, error) {
+	const label = "coprimeCount"
+	if c.stream != nil {
+		if err := atMost(n, MaxN); err != nil {
+			return nil, err
+		}
+		return c.stream.At(ctx, label, n)
+	}
+	if err := atMost(n, maxTableN); err != nil {
+		return nil, err
+	}
+	m := work.NewMeter(ctx, label, mobius.TableCost(n, c.skip)+evalCost*2*float64(wide.Sqrt(n)))
+	defer m.Close()
+	table, err := mobius.NewTable(m, n, c.skip)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		sum   longSum
+		value big.Int
+	)
+	for i := uint64(1); i <= table.Len; i++ {
+		// The g with n/g = Value(i) lie between two neighbouring quotients.
+		if mu := table.At(table.Len+1-i) - table.At(table.Len-i); mu != 0 {
+			c.q.Eval(&value, table.Value(i))
+			sum.addProduct(&value, mu)
+		}
+		if !m.Add(evalCost) {
+			return nil, m.Err()
+		}
+	}
+	return sum.big(), nil
+}
+
+// A longSum adds multiples of big numbers word by word, leaving the carries for
+// the end. The multipliers' sizes must add up to less than 2^63.
+type longSum []wide.Sum
+
+func (s *longSum) addProduct(x *big.Int, y int64) {
+	words := x.Bits()
+	for len(*s) < len(words) {
+		*s = append(*s, wide.Sum{})
+	}
+	y *= int64(x.Sign())
+	for i, word := range words {
+		(*s)[i].AddScaled(uint64(word), y)
+	}
+}
+
+func (s longSum) big() *big.Int {
+	if len(s) == 0 {
+		return new(big.Int)
+	}
+	if len(s) == 1 {
+		return s[0].Big()
+	}
+	half := len(s) / 2
+	high := s[half:].big()
+	return high.Lsh(high, uint(half)*bits.UintSize).Add(high, s[:half].big())
+}

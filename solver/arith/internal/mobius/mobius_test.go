@@ -1,0 +1,229 @@
+package mobius
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/bezout-lab/bezout/solver/arith/internal/cpu"
+	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/arith/internal/work"
+)
+
+// eachPath runs a test on the portable kernels, and on the vector ones if there are any.
+func eachPath(t *testing.T, test func(t *testing.T)) {
+	if cpu.AVX2 {
+		t.Run("avx2", test)
+		defer func() { cpu.AVX2 = true }()
+	}
+	cpu.AVX2 = false
+	t.Run("portable", test)
+}
+
+// threadedMeter claims enough work for any number of threads.
+func threadedMeter(t *testing.T) *work.Meter { return work.NewMeter(t.Context(), "", 1e15) }
+
+// randomPlan reaches with a small n the branches that only a huge one would.
+func randomPlan(random *rand.Rand, n uint64) plan {
+	power := func(lo, hi float64) float64 { return math.Pow(float64(n), lo+(hi-lo)*random.Float64()) }
+	return makePlan(n, power(0.2, 0.55), power(0.45, 0.65), power(0.5, 0.8), 1)
+}
+
+func randomSkip(random *rand.Rand, primes ...uint64) []uint64 {
+	return slices.DeleteFunc(primes, func(uint64) bool { return random.IntN(3) > 0 })
+}
+
+// recursive is the textbook recursion for F, modulo 2^64.
+func recursive(q func(uint64) int64, skip []uint64) func(n uint64) int64 {
+	var allowed func(y uint64, skip []uint64) int64
+	allowed = func(y uint64, skip []uint64) int64 {
+		if len(skip) == 0 {
+			return int64(y)
+		}
+		return allowed(y, skip[1:]) - allowed(y/skip[0], skip[1:])
+	}
+	memo := map[uint64]int64{0: 0}
+	var f func(n uint64) int64
+	f = func(n uint64) int64 {
+		sum, known := memo[n]
+		if !known {
+			sum = q(n)
+			for g, before := uint64(2), int64(1); g <= n; g = n/(n/g) + 1 {
+				upTo := allowed(n/(n/g), skip)
+				sum -= (upTo - before) * f(n/g)
+				before = upTo
+			}
+			memo[n] = sum
+		}
+		return sum
+	}
+	return f
+}
+
+func TestStreamMatchesSieveUnderAnyPlan(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	eachPath(t, func(t *testing.T) {
+		random := rand.New(rand.NewPCG(3, 4))
+		numbers := func(n int) (s []int64) {
+			for range n {
+				s = append(s, random.Int64N(2*MaxStep+1)-MaxStep)
+			}
+			return s
+		}
+		for round := range 12 {
+			const size = 1 << 19
+			period := random.IntN(5)
+			q, skip := Steps{numbers(period), numbers(period), numbers(random.IntN(4))}, randomSkip(random, 2, 3, 5, 7, 11, 13)
+			switch round {
+			case 0:
+				q, skip = Steps{Early: []int64{1}}, nil
+			case 1:
+				q, skip = Steps{Value: numbers(1), Slope: numbers(1)}, sieve.WheelPrimes[:]
+			}
+			want, s := tabulate(q, skip, size), NewStream(q, skip)
+			for i := range 60 {
+				n := 1 + random.Uint64N(size>>(i%12)-1)
+				runtime.GOMAXPROCS(1 + i%3)
+				p := randomPlan(random, n)
+				if got, err := s.follow(threadedMeter(t), p); err != nil || got.Cmp(big.NewInt(want[n])) != 0 {
+					t.Fatalf("%v skipping %v, plan %+v: got %v, %v; want %d", q, skip, p, got, err, want[n])
+				}
+			}
+		}
+	})
+}
+
+func TestPlansAgreeOnLargeSums(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
+	totients := NewStream(Steps{Value: []int64{1}, Slope: []int64{1}}, nil)
+	const n = 77139054543
+	eachPath(t, func(t *testing.T) {
+		for _, s := range []*Stream{Mertens, totients} {
+			want, err := s.At(t.Context(), "", n)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, p := range []plan{makePlan(n, 3e4, 0, 2e7, 1), makePlan(n, 1e6, 3e6, 3e6, 1), makePlan(n, 1e5, 5e5, 5e7, 1)} {
+				if got, err := s.follow(threadedMeter(t), p); err != nil || got.Cmp(want) != 0 {
+					t.Errorf("plan %+v: got %v, %v; want %v", p, got, err, want)
+				}
+			}
+		}
+	})
+}
+
+func TestTableMatchesRecursion(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for i := range 60 {
+		n, skip := 1+random.Uint64N(4e6>>(i%16)), randomSkip(random, 2, 5, 13, 17, 1009, 1<<61-1)
+		want := recursive(func(uint64) int64 { return 1 }, skip)
+		planned, err := followTable(threadedMeter(t), randomPlan(random, n), skip)
+		if err != nil {
+			t.Fatal(err)
+		}
+		usual, err := NewTable(threadedMeter(t), n, skip)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := range usual.Len + 1 {
+			if y := usual.Value(i); planned.At(i) != want(y) || usual.At(i) != want(y) {
+				t.Fatalf("n = %d skipping %v: at %d got %d and %d, want %d", n, skip, y, planned.At(i), usual.At(i), want(y))
+			}
+		}
+	}
+}
+
+func TestJobsCoverEachTermOnce(t *testing.T) {
+	for _, n := range []uint64{1 << 17, 1e9, 1e13, 1e19} {
+		for _, threads := range []int{1, 2, 7, 192} {
+			p := newPlan(n, 1)
+			cell, k := uint64(0), uint64(0)
+			for _, j := range slices.Backward(p.jobs(threads)) {
+				if j.first != cell || j.after != k || j.end <= j.first || j.last <= j.after || j.first < p.near && j.end > p.near {
+					t.Fatalf("n = %d on %d threads: job %+v follows cell %d and k %d", n, threads, j, cell, k)
+				}
+				if k = j.last; k == p.top() {
+					cell, k = j.end, 0
+				}
+			}
+			if cell != p.sieved || k != 0 {
+				t.Errorf("n = %d on %d threads: jobs end at cell %d of %d", n, threads, cell, p.sieved)
+			}
+		}
+	}
+}
+
+func TestWindowHoldsItsValues(t *testing.T) {
+	eachPath(t, func(t *testing.T) {
+		w := new(window)
+		for s := range sieve.New(1e6).Segments(777, 777+windowCells+9) {
+			for mu := int64(-1); mu <= 1; mu++ {
+				w.fill(s.First+9, s.Cells[9:], mu)
+				for q := w.origin; q < w.origin+windowCells*sieve.CellSpan; q++ {
+					if got, want := w.base+w.at(int64(q)), s.Sum(q)+mu*sieve.Count(q); got != want {
+						t.Fatalf("μ = %d: at %d got %d, want %d", mu, q, got, want)
+					}
+				}
+			}
+		}
+	})
+}
+
+// The kernels must round right where x/n is whole or just short of it, at every size.
+func TestRowsDivideExactly(t *testing.T) {
+	w, random := new(window), rand.New(rand.NewPCG(7, 8))
+	for i := range w.entries {
+		w.entries[i] = byte(random.Uint32())
+	}
+	eachPath(t, func(t *testing.T) {
+		for range 20000 {
+			const length = 40
+			n := 1000 + random.Uint64N(1<<(12+random.IntN(18)))
+			q := min(1+random.Uint64N(1<<(1+random.IntN(34))), n*2000, 1e19/n)
+			x := q*n - random.Uint64N(2)
+			at := random.Uint64N(length)
+			values, inverse := make([]uint32, at+1+random.Uint64N(length-at)), []float64(nil)
+			w.origin = x / (n + length - at)
+			want := int64(0)
+			for i := range values {
+				values[i] = uint32(n + uint64(i) - at)
+				inverse = append(inverse, 1/float64(values[i]))
+				want += w.at(int64(x / uint64(values[i])))
+			}
+			if got := w.sumWideRow(x, values, inverse); got != want {
+				t.Fatalf("sumWideRow(%d, %v) = %d, want %d", x, values, got, want)
+			}
+			if x >= floatLimit {
+				continue
+			}
+			if got := w.sumRow(float64(x)+0.5, inverse); got != want {
+				t.Fatalf("sumRow(%d, %v) = %d, want %d", x, values, got, want)
+			}
+			xs, sums := make([]float64, len(values)), make([]int64, len(values))
+			for i := range xs {
+				xs[i], sums[i] = float64(x+uint64(i))+0.5, int64(i)
+			}
+			w.base = -1 << 40
+			w.addColumn(sums, xs, 1/float64(n))
+			for i, got := range sums {
+				if want := int64(i) + w.base + w.at(int64((x+uint64(i))/n)); got != want {
+					t.Fatalf("addColumn at %d/%d gives %d, want %d", x+uint64(i), n, got, want)
+				}
+			}
+		}
+	})
+}
+
+func BenchmarkRow(b *testing.B) {
+	w, inverse := new(window), make([]float64, tileLength)
+	for i := range inverse {
+		inverse[i] = 1 / float64(20000+11*i)
+	}
+	for b.Loop() {
+		w.sumRow(1e9+0.5, inverse)
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(inverse)), "ns/term")
+}

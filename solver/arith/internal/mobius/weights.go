@@ -1,0 +1,153 @@
+package mobius
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"math/bits"
+	"slices"
+
+	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/arith/internal/wide"
+)
+
+const (
+	// MaxStep bounds the numbers in Steps, and MaxPeriod their count, so that
+	// weights fit in 64 bits.
+	MaxStep   = 1 << 16
+	MaxPeriod = 24
+)
+
+// Steps describes q(k) = Q(k) − Q(k−1) for a quasi-polynomial Q of degree 2 or less.
+// With m the length of Value and Slope, which may be 0,
+// q(m·t + r + 1) = Value[r] + t·Slope[r], plus Early[k−1] where there is one.
+type Steps struct{ Value, Slope, Early []int64 }
+
+// At is q(k), for 1 ≤ k < 2^40.
+func (s Steps) At(k uint64) (q int64) {
+	if m := uint64(len(s.Value)); m > 0 {
+		q = s.Value[(k-1)%m] + int64((k-1)/m)*s.Slope[(k-1)%m]
+	}
+	if k <= uint64(len(s.Early)) {
+		q += s.Early[k-1]
+	}
+	return q
+}
+
+// weights is w(j) = Σ μ(d)·q(j/d), over the d that divide j and the product of
+// the wheel's primes that are not skipped. Then Σ μ(g)·Q(N/g) over the g free of
+// skipped primes is Σ μ′(g)·W(N/g), where W is the running sum of w.
+//
+// w has a part that is linear on each residue class, and a few spikes.
+type weights struct {
+	period  uint64
+	inverse uint64   // ⌊2^64/period⌋
+	prefix  []linear // prefix[r] is the sum of w(period·t + i) over 1 ≤ i ≤ r
+	spikes  []spike  // by rising j
+}
+
+// A linear is value + t·slope.
+type linear struct{ value, slope int64 }
+
+type spike struct {
+	j      uint64
+	weight int64
+}
+
+func newWeights(q Steps, skip []uint64) *weights {
+	divisors := []spike{{1, 1}}
+	for _, p := range sieve.WheelPrimes {
+		if !slices.Contains(skip, p) {
+			for _, d := range divisors {
+				divisors = append(divisors, spike{d.j * p, -d.weight})
+			}
+		}
+	}
+	w := new(weights)
+	for i, early := range q.Early {
+		for _, d := range divisors {
+			if early != 0 {
+				w.spikes = append(w.spikes, spike{d.j * uint64(i+1), d.weight * early})
+			}
+		}
+	}
+	slices.SortFunc(w.spikes, func(a, b spike) int { return cmp.Compare(a.j, b.j) })
+
+	m := uint64(len(q.Value))
+	if m == 0 {
+		return w
+	}
+	w.period = m * divisors[len(divisors)-1].j
+	if w.period < 64 {
+		w.period *= 64 // keeps the squares of y/period well inside 128 bits
+	}
+	w.inverse = math.MaxUint64 / w.period
+	w.prefix = make([]linear, w.period+1)
+	for _, d := range divisors {
+		turns := int64(w.period / d.j / m)
+		for r := range m {
+			value, slope := d.weight*q.Value[r], d.weight*q.Slope[r]
+			for j := d.j * (r + 1); j <= w.period; j += d.j * m {
+				w.prefix[j].value += value
+				w.prefix[j].slope += slope * turns
+				value += slope
+			}
+		}
+	}
+	for r := range w.period {
+		w.prefix[r+1].value += w.prefix[r].value
+		w.prefix[r+1].slope += w.prefix[r].slope
+	}
+	return w
+}
+
+// A weighted is a sum of multiples of the values of w's linear part and of its
+// running sum W. With y = period·t + r and (a, b) = prefix[period],
+//
+//	W(y) = a·t + b·t(t−1)/2 + prefix[r].value + prefix[r].slope·t.
+type weighted struct {
+	*weights
+	plain, turns, pairs wide.Sum // of the last two terms, of t, and of t(t−1)
+}
+
+// addPrefix adds c·W(y), for |c·y/period| < 2^63.
+func (s *weighted) addPrefix(y uint64, c int64) {
+	t, _ := bits.Mul64(y, s.inverse)
+	r := y - t*s.period
+	if r >= s.period {
+		t, r = t+1, r-s.period
+	}
+	p, ct := s.prefix[r], c*int64(t)
+	s.plain.AddProduct(c, p.value)
+	s.plain.AddProduct(ct, p.slope)
+	s.turns.AddProduct(ct, 1)
+	s.pairs.AddProduct(ct, int64(t)-1)
+}
+
+// addRun adds w(first+i)·values[i].sum for each i.
+func (s *weighted) addRun(first uint64, values []farValue) {
+	t, r := int64((first-1)/s.period), (first-1)%s.period
+	sum := s.plain
+	for ; len(values) > 0; t, r = t+1, 0 {
+		prefix := s.prefix[r:]
+		count := min(len(values), len(prefix)-1)
+		last := prefix[0].value + t*prefix[0].slope
+		for i, p := range prefix[1 : count+1] {
+			next := p.value + t*p.slope
+			sum.AddProduct(next-last, values[i].sum)
+			last = next
+		}
+		values = values[count:]
+	}
+	s.plain = sum
+}
+
+func (s *weighted) big() *big.Int {
+	sum := s.plain.Big()
+	if s.period > 0 {
+		whole, turns, pairs := s.prefix[s.period], s.turns.Big(), s.pairs.Big()
+		sum.Add(sum, turns.Mul(turns, big.NewInt(whole.value)))
+		sum.Add(sum, pairs.Mul(pairs.Rsh(pairs, 1), big.NewInt(whole.slope)))
+	}
+	return sum
+}

@@ -1,0 +1,179 @@
+package prelude
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bezout-lab/bezout/internal/exact"
+	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/solver/arith"
+)
+
+// Count is a counting function F, known through Q(n) = Σ F(⌊n/g⌋).
+//
+// coprimeCount makes one from Q, and guessCount from the first values of F.
+//
+//help:group counting
+type Count struct {
+	// Found is false if guessCount found no formula.
+	Found bool
+
+	count *arith.Count
+	skip  []uint64
+	note  string // what Q is and how that is known, or why there is none
+}
+
+// newCount returns the Count for q. The note may be empty.
+func newCount(q arith.Sequence, skip []uint64, note string) *Count {
+	count, err := arith.CoprimeCount(q, skip...)
+	checkNamed("coprimeCount", err)
+	return &Count{Found: true, count: count, skip: slices.Compact(slices.Sorted(slices.Values(skip))), note: note}
+}
+
+// noCount returns a Count that was not found, for the reason in the note.
+func noCount(note string) *Count { return &Count{note: note} }
+
+// CoprimeCount turns a count of all tuples into the count of the coprime ones.
+//
+// It returns the F with Q(n) = Σ F(⌊n/g⌋), summed over the g that no prime in
+// skip divides. If Q(n) counts the tuples of size up to n, and scaling a tuple by
+// g scales its size, then F counts those with gcd 1. Skip a prime that cannot
+// divide the gcd, or that is allowed to.
+//
+// Q is a func(Int) Int or a Formula, so it cannot overflow. It is never asked
+// for Q(0). Nothing is computed until At or Sum is called.
+//
+//	> pairs := coprimeCount(func(n Int) Int { return n * n })
+//	> pairs.At(1e6)
+//	607927104783
+//	> 1 + 2*coprimeCount(func(n Int) Int { return n * n / 8 }, 2).At(100)
+//	2043
+//
+//help:group counting
+func CoprimeCount(Q any, skip ...int) *Count {
+	primes := make([]uint64, len(skip))
+	for i, p := range skip {
+		if p < 0 {
+			task.Failf("coprimeCount: only primes can be skipped, got %d", p)
+		}
+		primes[i] = uint64(p)
+	}
+	note := ""
+	if formula, ok := Q.(fmt.Stringer); ok {
+		note = "Q: " + formula.String()
+	}
+	return newCount(toSequence("coprimeCount", "Q", Q), primes, note)
+}
+
+// At is F(n).
+//
+// It calls Q fewer than 2√n times and needs 12·√n bytes, and the rest of its time
+// grows as n^(2/3). n may be from 0 to 1e16. If Q is a Formula of degree 2 or less
+// with small coefficients, and no prime above 13 is skipped, it is as fast as
+// totientSum and goes as far.
+//
+//	> coprimeCount(func(n Int) Int { return n * (n + 1) / 2 }).At(1e9)
+//	303963551173008414
+func (c *Count) At(n Int) Int {
+	size := sizeArgument("At", n, arith.MaxN)
+	if size <= 1e16 {
+		task.Reserve(int64(math.Sqrt(float64(size))), 12)
+	}
+	value, err := c.found("At").At(task.Context(), size)
+	checkNamed("At", err)
+	return exact.FromBig(value)
+}
+
+// Sum is Σ (W(g) − W(g−1))·F(⌊n/g⌋) over g from 1 to n.
+//
+// That is the sum of a weight w(gcd) over all tuples, where W is the running sum
+// of w. W is a func(Int) Int or a Formula, and W(0) is taken to be 0.
+//
+// It calls Q and W about 2√n times each and needs about 160·√n bytes, and the
+// rest of its time grows as n^(2/3). n may be from 0 to 1e14. The example is the
+// sum of gcd(i, j) over i ≤ j ≤ 10.
+//
+//	> triangle := func(n Int) Int { return n * (n + 1) / 2 }
+//	> coprimeCount(triangle).Sum(10, triangle)
+//	122
+func (c *Count) Sum(n Int, W any) Int {
+	size := sizeArgument("Sum", n, 1e14)
+	count, w := c.found("Sum"), toSequence("Sum", "W", W)
+	task.Reserve(int64(math.Sqrt(float64(size))), 160)
+	value, err := count.Sum(task.Context(), size, w)
+	checkNamed("Sum", err)
+	return exact.FromBig(value)
+}
+
+func (c *Count) found(method string) *arith.Count {
+	switch {
+	case c == nil || c.count == nil && c.note == "":
+		task.Failf("%s: this Count is empty; make one with coprimeCount or guessCount", method)
+	case c.count == nil:
+		task.Failf("%s: %s", method, c.note)
+	}
+	return c.count
+}
+
+// String says what is counted, and how that is known.
+//
+//	> coprimeCount(func(n Int) Int { return n * n / 8 }, 2)
+//	F with Q(n) = Σ F(⌊n/g⌋) over odd g
+func (c *Count) String() string {
+	switch {
+	case c == nil || c.count == nil && c.note == "":
+		return "an empty Count"
+	case c.count == nil:
+		return c.note
+	}
+	return strings.TrimSuffix("F with Q(n) = Σ F(⌊n/g⌋) over "+describeSkip(c.skip)+"\n"+c.note, "\n")
+}
+
+func describeSkip(skip []uint64) string {
+	switch {
+	case len(skip) == 0:
+		return "all g"
+	case len(skip) == 1 && skip[0] == 2:
+		return "odd g"
+	}
+	primes := make([]string, len(skip))
+	for i, p := range skip {
+		primes[i] = strconv.FormatUint(p, 10)
+	}
+	return "g coprime to " + strings.Join(primes, "·")
+}
+
+// A sequencer is a Formula, which is evaluated without the interpreter. It fails
+// the named built-in if it has no values.
+type sequencer interface {
+	sequence(name string) arith.Sequence
+}
+
+// toSequence converts the given parameter of the named built-in.
+func toSequence(name, parameter string, value any) arith.Sequence {
+	switch f := value.(type) {
+	case sequencer:
+		return f.sequence(name)
+	case func(Int) Int:
+		if f == nil {
+			task.Failf("%s: %s is a nil function", name, parameter)
+		}
+		return arith.Func(func(z *big.Int, n uint64) {
+			result := f(exact.FromUint64(n))
+			if small, ok := exact.Int64(result); ok {
+				z.SetInt64(small)
+			} else {
+				z.Set(result.Big())
+			}
+		})
+	case func(int) int, func(int64) int64, func(uint64) uint64:
+		task.Failf("%s: %s must be a func(Int) Int or a Formula; a %T could overflow unnoticed", name, parameter, value)
+	}
+	kind := strings.NewReplacer("exact.Int", "Int", "prelude.", "", "<nil>", "nil").Replace(fmt.Sprintf("%T", value))
+	task.Failf("%s: %s must be a func(Int) Int or a Formula, got %s", name, parameter, kind)
+	return nil
+}
