@@ -1,0 +1,95 @@
+package kernel
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bezout-lab/bezout/internal/display"
+)
+
+var mimeType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w+.-]+/[\w+.-]+$`) })
+
+// bundle turns d into the content of a message. A form that a notebook could
+// not store is left out, with a notice, and the others are still shown.
+func (o *output) bundle(d display.Data) object {
+	data := object{display.Plain: display.Text(d)}
+	for _, mime := range slices.Sorted(maps.Keys(d.Data)) {
+		form := d.Data[mime]
+		if mime == display.Plain {
+			form = data[mime]
+		}
+		encoded, err := guarded(func() (json.RawMessage, error) { return encodeForm(mime, form) })
+		if err != nil {
+			o.notice(fmt.Sprintf("cannot show %q: %v", mime, err))
+			if mime == display.Plain {
+				data[mime] = ""
+			}
+			continue
+		}
+		data[mime] = encoded
+	}
+	content := object{"data": data, "metadata": o.encodeMap("metadata", d.Metadata)}
+	if len(d.Transient) > 0 {
+		content["transient"] = o.encodeMap("transient data", d.Transient)
+	}
+	return content
+}
+
+// encodeForm gives text as a string, binary content in base 64, and JSON as itself.
+func encodeForm(mime string, form any) (encoded json.RawMessage, err error) {
+	if !mimeType().MatchString(mime) {
+		return nil, errors.New("it is not a MIME type")
+	}
+	if form, err = force(form); err != nil {
+		return nil, err
+	}
+	if bytes, ok := form.([]byte); ok && display.IsText(mime) {
+		form = string(bytes)
+	}
+	isJSON := strings.HasSuffix(mime, "json")
+	if text, ok := form.(string); ok && isJSON && json.Valid([]byte(text)) {
+		form = json.RawMessage(strings.ToValidUTF8(text, "\uFFFD"))
+	}
+	if encoded, err = json.Marshal(form); err != nil {
+		return nil, err
+	}
+	if !isJSON && encoded[0] != '"' {
+		return nil, errors.New("its content must be a string or bytes")
+	}
+	if len(encoded) > display.MaxBytes {
+		return nil, fmt.Errorf("it takes %d MiB, and the limit is %d MiB", len(encoded)>>20, display.MaxBytes>>20)
+	}
+	return encoded, nil
+}
+
+func (o *output) encodeMap(what string, m display.MIMEMap) object {
+	all := object{}
+	for key, value := range m {
+		if encoded, err := guarded(func() (json.RawMessage, error) { return encodeValue(value) }); err != nil {
+			o.notice(fmt.Sprintf("cannot send the %s %q: %v", what, key, err))
+		} else {
+			all[key] = encoded
+		}
+	}
+	return all
+}
+
+func encodeValue(value any) (encoded json.RawMessage, err error) {
+	if value, err = force(value); err != nil {
+		return nil, err
+	}
+	return json.Marshal(value)
+}
+
+func force(content any) (any, error) {
+	if lazy, ok := content.(display.Lazy); ok {
+		return lazy()
+	}
+	return content, nil
+}
