@@ -54,7 +54,7 @@ func (d *draft) hintUndefined(name string, pos token.Pos) string {
 			known = append(known, Plain(id.Name))
 		}
 	}
-	return suggest(name, known)
+	return Suggest(name, known)
 }
 
 func (d *draft) hintMember(pos token.Pos) string {
@@ -65,10 +65,10 @@ func (d *draft) hintMember(pos token.Pos) string {
 		}
 		if id, ok := selector.X.(*ast.Ident); ok && isImport(d.info.Uses[id]) {
 			names := d.info.Uses[id].(*types.PkgName).Imported().Scope().Names()
-			return suggest(selector.Sel.Name, slices.DeleteFunc(names, func(name string) bool { return !token.IsExported(name) }))
+			return Suggest(selector.Sel.Name, slices.DeleteFunc(names, func(name string) bool { return !token.IsExported(name) }))
 		}
 		if t := d.info.TypeOf(selector.X); t != nil {
-			return suggest(selector.Sel.Name, memberNames(t))
+			return Suggest(selector.Sel.Name, memberNames(t))
 		}
 	}
 	return ""
@@ -97,8 +97,8 @@ func memberNames(t types.Type) []string {
 	return names
 }
 
-// suggest offers the known names that are nearest to a mistyped one.
-func suggest(name string, known []string) string {
+// Suggest offers the known names that are nearest to a mistyped one.
+func Suggest(name string, known []string) string {
 	best, limit := []string(nil), min(len(name)/3, 2)
 	slices.Sort(known)
 	for _, candidate := range slices.Compact(known) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 )
@@ -156,7 +157,7 @@ func (h hoister) defineShort(s *ast.AssignStmt) bool {
 			like := call(h.intrinsic(id.Pos(), Like), &ast.UnaryExpr{OpPos: id.Pos(), Op: token.AND, X: ident(existing)})
 			spec.Values[i] = call(like, spec.Values[i])
 		}
-		id.Name = h.hiddenName("value")
+		id.Name = h.hiddenName(scratch)
 		assignment.Lhs, assignment.Rhs = append(assignment.Lhs, ident(existing)), append(assignment.Rhs, ident(id.Name))
 	}
 	h.define(spec)
@@ -175,3 +176,9 @@ func (d *draft) hiddenName(name string) string {
 func call(fn, arg ast.Expr) *ast.CallExpr {
 	return &ast.CallExpr{Fun: fn, Lparen: arg.Pos(), Args: []ast.Expr{arg}, Rparen: arg.End() - 1}
 }
+
+// scratch starts the names of variables that only carry a value to an assignment.
+const scratch = marker + "value"
+
+// IsScratch reports whether v is one of ours, which no later cell can name.
+func IsScratch(v *types.Var) bool { return v.Name() == "_" || strings.HasPrefix(v.Name(), scratch) }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -15,19 +16,21 @@ func isTopLevel(obj types.Object) bool { return obj.Pkg() != nil && obj.Parent()
 // Shape is the identity of a type from cell to cell. Each check makes new
 // objects for the types that it covers; two types of one shape are the same to
 // the user, and have the same layout. Methods are no part of a shape.
-func Shape(t types.Type) string { return ShapeWith(t, func(*types.Named) string { return "" }) }
+func Shape(t types.Type) string { return describe(t, false) }
 
-// ShapeWith adds the text that extra gives for each of the user's named types.
-func ShapeWith(t types.Type, extra func(*types.Named) string) string {
-	w := shapeWriter{extra: extra, seen: map[*types.TypeName]bool{}}
+// Version is Shape together with the method sets of the user's types in t.
+func Version(t types.Type) string { return describe(t, true) }
+
+func describe(t types.Type, methods bool) string {
+	w := shapeWriter{methods: methods, seen: map[*types.TypeName]bool{}}
 	w.write(t)
 	return w.String()
 }
 
 type shapeWriter struct {
 	strings.Builder
-	extra func(*types.Named) string
-	seen  map[*types.TypeName]bool
+	methods bool
+	seen    map[*types.TypeName]bool
 }
 
 func (w *shapeWriter) write(t types.Type) {
@@ -77,8 +80,22 @@ func (w *shapeWriter) named(t *types.Named) {
 	}
 	if IsUsers(obj) && !w.seen[obj] {
 		w.seen[obj] = true
-		w.WriteString("=" + w.extra(t.Origin()))
+		w.WriteByte('=')
 		w.write(t.Origin().Underlying())
+		if w.methods {
+			w.methodsOf(t.Origin())
+		}
+	}
+}
+
+func (w *shapeWriter) methodsOf(t *types.Named) {
+	for _, m := range slices.SortedFunc(t.Methods(), func(a, b *types.Func) int { return strings.Compare(a.Name(), b.Name()) }) {
+		_, onPointer := types.Unalias(m.Signature().Recv().Type()).(*types.Pointer)
+		fmt.Fprint(w, " ", m.Name(), " ", onPointer)
+		if t.TypeParams() != nil { // each definition of a generic method has its own instances
+			fmt.Fprintf(w, "@%p", m)
+		}
+		w.write(m.Type())
 	}
 }
 

@@ -74,13 +74,17 @@ func (d *draft) isInt(e ast.Expr) bool { return IsInt(d.info.Types[e].Type) }
 // IsInt reports whether t is Int.
 func IsInt(t types.Type) bool {
 	named, ok := types.Unalias(t).(*types.Named)
-	return ok && named.Underlying() == types.Typ[types.UntypedInt]
+	if !ok {
+		return false
+	}
+	basic, ok := named.Underlying().(*types.Basic)
+	return ok && basic.Kind() == types.UntypedInt
 }
 
 // hasKind reports whether e is a value of one of Go's own types of the given kind.
 func (d *draft) hasKind(e ast.Expr, kind types.BasicInfo) bool {
 	tv := d.info.Types[e]
-	if !tv.IsValue() || tv.Type == nil {
+	if !tv.IsValue() || tv.Type == nil || IsInt(tv.Type) {
 		return false
 	}
 	if param, ok := tv.Type.(*types.TypeParam); ok {

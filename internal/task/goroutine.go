@@ -89,8 +89,7 @@ func (t *Task) Go(f func()) {
 	}()
 }
 
-// Call makes the calling goroutine one of the task's and runs f. It is for the
-// top of a goroutine that a library started, such as a timer's.
+// Call makes the calling goroutine one of the task's and runs f.
 func (t *Task) Call(f func()) {
 	setGoroutineLabel(unsafe.Pointer(&label{task: t}))
 	defer func() {

@@ -28,8 +28,13 @@ func Reserve(count, size int64) {
 }
 
 // HeapBytes is the size of the process's objects, garbage included.
-func HeapBytes() int64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+func HeapBytes() int64 { return metric("/memory/classes/heap/objects:bytes") }
+
+// LiveBytes is the size of the objects that the last collection found in use.
+func LiveBytes() int64 { return metric("/gc/heap/live:bytes") }
+
+func metric(name string) int64 {
+	sample := []metrics.Sample{{Name: name}}
 	metrics.Read(sample)
 	return int64(sample[0].Value.Uint64())
 }

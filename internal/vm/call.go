@@ -188,6 +188,9 @@ func Apply2[X, Y, R any](b *Builder, dst Slot, fn func(X, Y) R, x, y Slot) {
 	b.native(func(f *Frame) { *at[R](f, dst) = fn(*at[X](f, x), *at[Y](f, y)) })
 }
 
+// Notify calls fn.
+func (b *Builder) Notify(fn func()) { b.native(func(*Frame) { fn() }) }
+
 // Do calls fn(x), without the cost of reflection.
 func Do[X any](b *Builder, fn func(X), x Slot) {
 	b.native(func(f *Frame) { fn(*at[X](f, x)) })

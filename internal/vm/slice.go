@@ -121,6 +121,19 @@ func (b *Builder) MakeSlice(dst, length, capacity Slot) {
 	})
 }
 
+// SliceOf sets dst to a new slice of the given elements.
+func (b *Builder) SliceOf(dst Slot, elements []Slot) {
+	t, n := b.Type(dst), len(elements)
+	size, move := t.Elem().Size(), rtype.MoverOf(t.Elem())
+	b.native(func(f *Frame) {
+		data := reflect.MakeSlice(t, n, n).UnsafePointer()
+		for i, e := range elements {
+			move(unsafe.Add(data, uintptr(i)*size), f.addr(e))
+		}
+		*at[sliceHeader](f, dst) = sliceHeader{data, n, n}
+	})
+}
+
 // grown returns s with room for n more elements, as append would make it.
 func grown(like rtype.Ref, s sliceHeader, n int, size uintptr) sliceHeader {
 	task.Reserve(int64(max(s.len+n, s.cap+s.cap/4)), int64(size))

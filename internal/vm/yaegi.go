@@ -77,13 +77,13 @@ func (c *Code) source() (string, interp.Exports) {
 	var text strings.Builder
 	types := map[string]reflect.Value{}
 	index := map[reflect.Type]int{}
-	text.WriteString("package cell\nimport \"types\"\nfunc F() {\n{\n")
+	text.WriteString("package cell\nimport . \"types\"\nfunc F() {\n{\n")
 	for i, s := range c.slots {
 		if _, seen := index[s.typ]; !seen {
 			index[s.typ] = len(index)
 			types[fmt.Sprint("T", index[s.typ])] = reflect.Zero(reflect.PointerTo(s.typ))
 		}
-		fmt.Fprintf(&text, "var v%d types.T%d\n", i, index[s.typ])
+		fmt.Fprintf(&text, "var v%d T%d\n", i, index[s.typ])
 	}
 	text.WriteString("{\n{}\n")
 	for _, in := range c.body {

@@ -1,0 +1,92 @@
+package lower
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// findEscapes finds the local variables that may outlive their frame: those
+// that a closure shares, and those whose address is taken.
+func (f *function) findEscapes(root ast.Node) {
+	f.escapes = map[*types.Var]bool{}
+	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Ident:
+			if v, ok := f.info.Uses[n].(*types.Var); ok && v.Kind() != types.PackageVar && !v.IsField() && f.isCaptured(v, n, stack) {
+				f.escapes[v] = true
+			}
+		case *ast.UnaryExpr:
+			if n.Op == token.AND {
+				f.addressed(n.X)
+			}
+		case *ast.SliceExpr:
+			if isA[*types.Array](f.typeOfExpr(n.X)) {
+				f.addressed(n.X)
+			}
+		case *ast.SelectorExpr:
+			if s := f.info.Selections[n]; s != nil && s.Kind() == types.MethodVal && !isA[*types.Pointer](s.Recv()) {
+				if receiver := s.Obj().(*types.Func).Signature().Recv(); receiver != nil && isA[*types.Pointer](receiver.Type()) {
+					f.addressed(n.X)
+				}
+			}
+		}
+		return true
+	})
+}
+
+// isCaptured reports whether the innermost closure around a use of v is inside v's scope.
+func (f *function) isCaptured(v *types.Var, use *ast.Ident, stack []ast.Node) bool {
+	for _, outer := range slices.Backward(stack) {
+		switch outer := outer.(type) {
+		case *ast.FuncLit:
+			return !contains(outer, v.Pos())
+		case *ast.RangeStmt:
+			if f.rangesOverFunc(outer) && !contains(outer.X, use.Pos()) {
+				return !contains(outer, v.Pos())
+			}
+		}
+	}
+	return false
+}
+
+func contains(n ast.Node, pos token.Pos) bool { return n.Pos() <= pos && pos < n.End() }
+
+func (f *function) rangesOverFunc(s *ast.RangeStmt) bool {
+	return isA[*types.Signature](f.typeOfExpr(s.X))
+}
+
+// addressed marks the variable that e is, or is a part of.
+func (f *function) addressed(e ast.Expr) {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		if v, ok := f.info.Uses[e].(*types.Var); ok {
+			f.escapes[v] = true
+		}
+	case *ast.SelectorExpr:
+		if f.info.Selections[e] != nil && isA[*types.Struct](f.typeOfExpr(e.X)) {
+			f.addressed(e.X)
+		}
+	case *ast.IndexExpr:
+		if isA[*types.Array](f.typeOfExpr(e.X)) {
+			f.addressed(e.X)
+		}
+	}
+}
+
+// survey says what a function's own statements include.
+func (f *function) survey(body *ast.BlockStmt) (defers, rangesOverFunc bool) {
+	ast.Inspect(body, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.DeferStmt:
+			defers = true
+		case *ast.RangeStmt:
+			rangesOverFunc = rangesOverFunc || f.rangesOverFunc(n)
+		case ast.Expr:
+			return false
+		}
+		return true
+	})
+	return defers, rangesOverFunc
+}

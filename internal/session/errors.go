@@ -1,0 +1,165 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/mattn/go-runewidth"
+
+	"github.com/bezout-lab/bezout/internal/check"
+	"github.com/bezout-lab/bezout/internal/display"
+	"github.com/bezout-lab/bezout/internal/lower"
+	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/vm"
+)
+
+// ErrInterrupted is the error of a cell whose context was cancelled.
+var ErrInterrupted = errors.New("interrupted")
+
+// An ExitError is the error of a cell that called os.Exit, or was exit or quit.
+// The session stays usable.
+type ExitError struct {
+	Code int
+	Quit bool
+}
+
+func (e *ExitError) Error() string { return fmt.Sprintf("exit status %d", e.Code) }
+
+// An Error is any other failure of a cell.
+type Error struct {
+	// Kind is "error" or "panic".
+	Kind string
+	// Message has no position.
+	Message string
+	// report, if any, has the positions, the user's lines and the call chain.
+	report string
+}
+
+// Error returns the whole text for a terminal, with no final newline.
+func (e *Error) Error() string {
+	if e.report == "" {
+		return e.Message
+	}
+	return e.report
+}
+
+func (s *Session) compileError(source *check.Source, err error) *Error {
+	problems, ok := errors.AsType[check.Problems](err)
+	if !ok {
+		problems = check.Problems{{Message: err.Error()}}
+	}
+	if refusal, ok := errors.AsType[*lower.Refusal](err); ok {
+		problems[0].Position = s.checker.Position(refusal.Pos)
+	}
+	reports := make([]string, len(problems))
+	for i, problem := range problems {
+		if reports[i] = formatProblem(problem); problem.Position.Source == nil {
+			reports[i] = source.Name + ": " + reports[i]
+		}
+	}
+	return &Error{"error", problems[0].Message, strings.Join(reports, "\n")}
+}
+
+const (
+	indent = "    "
+	// A long line or message is cut to this many characters on each side of what matters.
+	lineContext, messageContext = 70, 300
+)
+
+// formatProblem writes a message, the line that it is about, and a caret.
+func formatProblem(p check.Problem) string {
+	text := p.Message
+	if runes := []rune(text); len(runes) > 3*messageContext {
+		text = string(runes[:messageContext]) + " … " + string(runes[len(runes)-messageContext:])
+	}
+	if p.Position.Source != nil {
+		before, after := p.Position.Context()
+		clean := strings.NewReplacer("\t", " ", "\x1b", "\uFFFD", "\r", " ")
+		before = strings.TrimLeft(clean.Replace(before), " ")
+		if runes := []rune(before); len(runes) > lineContext {
+			before = "…" + string(runes[len(runes)-lineContext:])
+		}
+		text = fmt.Sprintf("%s: %s\n%s%s\n%[3]s%[5]s^", p.Position, text, indent, before+shorten(clean.Replace(after), lineContext),
+			strings.Repeat(" ", runewidth.StringWidth(before)))
+	}
+	if p.Hint != "" {
+		text += "\n" + indent + p.Hint
+	}
+	return text
+}
+
+// runError explains why a task was stopped.
+func (s *Session) runError(cause error) error {
+	switch cause := cause.(type) {
+	case *task.Exit:
+		return &ExitError{Code: cause.Code}
+	case *task.Panic:
+		return s.panicError(cause)
+	}
+	if cause == ErrInterrupted {
+		return cause
+	}
+	return &Error{Kind: "error", Message: cause.Error()}
+}
+
+func (s *Session) panicError(p *task.Panic) *Error {
+	e := &Error{Kind: "error"}
+	problem := check.Problem{}
+	if failure, ok := p.Value.(*task.Failure); ok {
+		e.Message = failure.Error()
+	} else if err, ok := p.Value.(error); ok && err == vm.ErrOverflow {
+		e.Message = err.Error()
+	} else {
+		e.Kind, e.Message, problem.Message = "panic", s.panicText(p.Value), "panic: "
+	}
+	problem.Message += e.Message
+	if len(p.Trace) > 0 {
+		problem.Position = s.checker.Position(p.Trace[0].Pos)
+	}
+	e.report = formatProblem(problem)
+	if len(p.Trace) > 1 || len(p.Trace) == 1 && p.Trace[0].Function != "" {
+		e.report += s.formatTrace(p.Trace)
+	}
+	return e
+}
+
+// panicText writes a panic's value. That may run the user's methods, which get a task of their own.
+func (s *Session) panicText(v any) string {
+	t, text := s.newTask(context.Background()), make(chan string, 1)
+	defer t.Stop(errClosed)
+	select {
+	case <-launch(t, func() { text <- display.Format(v) }):
+	case <-time.After(time.Second):
+	}
+	if len(text) == 0 {
+		return fmt.Sprintf("a value of type %T", v)
+	}
+	return <-text
+}
+
+// A call chain shows this many of its innermost and outermost lines.
+const innerCalls, outerCalls = 8, 4
+
+func (s *Session) formatTrace(calls []task.Call) string {
+	var text strings.Builder
+	omitted := 0
+	for i, call := range calls {
+		if i >= innerCalls && i < len(calls)-outerCalls && len(calls) > innerCalls+outerCalls+1 {
+			if omitted += call.Count; i == len(calls)-outerCalls-1 {
+				fmt.Fprintf(&text, "\n  … %d more calls", omitted)
+			}
+			continue
+		}
+		text.WriteString("\n  at " + s.checker.Position(call.Pos).String())
+		if call.Function != "" {
+			text.WriteString(", in " + call.Function)
+		}
+		if call.Count > 1 {
+			fmt.Fprintf(&text, " (%d times)", call.Count)
+		}
+	}
+	return text.String()
+}

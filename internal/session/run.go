@@ -1,0 +1,102 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/bezout-lab/bezout/internal/chart"
+	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/solver/progress"
+)
+
+// patience is how long a stopped task gets to end. Interpreted code and our own
+// solvers take far less; a library call that takes more is left to finish, after
+// which its goroutine exits.
+const patience = 150 * time.Millisecond
+
+// errClosed stops the goroutines of a session that is over.
+var errClosed = errors.New("the session was closed")
+
+func (s *Session) newTask(ctx context.Context) *task.Task {
+	return task.New(progress.With(ctx, s.options.Progress), task.Env{
+		Stdin: s.options.Stdin, Stdout: s.options.Stdout, Stderr: s.options.Stderr,
+		Screen: s.options.Screen, Charts: chart.Renderer{}, MemoryLimit: s.options.MemoryLimit,
+	})
+}
+
+// launch runs f as the main goroutine of t. The channel is closed when that has ended.
+func launch(t *task.Task, f func()) <-chan struct{} {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		t.Call(f)
+	}()
+	return done
+}
+
+// run runs f as a new task, until it returns or something stops the task.
+func (s *Session) run(ctx context.Context, f func()) error {
+	t := s.newTask(ctx)
+	stopWatching := watchMemory(t)
+	done := launch(t, f)
+	select {
+	case <-done:
+	case <-ctx.Done():
+		t.Stop(ErrInterrupted)
+	case <-t.Context().Done():
+	}
+	if !t.Stopped() {
+		s.leaveRunning(t, stopWatching)
+		return nil
+	}
+	stopWatching()
+	if !eventually(time.Now().Add(patience), func() bool { return isClosed(done) && t.Live() == 0 }) {
+		s.warnf("A library call could not be stopped. It will finish in the background, and nothing after it will run.\n")
+	}
+	return s.runError(context.Cause(t.Context()))
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
+
+// eventually reports whether ended becomes true before the deadline.
+func eventually(deadline time.Time, ended func() bool) bool {
+	for !ended() && time.Now().Before(deadline) {
+		time.Sleep(time.Millisecond)
+	}
+	return ended()
+}
+
+// leaveRunning looks after the task of a cell that has ended, which may still
+// have goroutines, or timers that will start some.
+func (s *Session) leaveRunning(t *task.Task, stopWatching func()) {
+	if t.Live() == 0 {
+		stopWatching()
+	}
+	s.earlier = append(s.earlier, t)
+	context.AfterFunc(t.Context(), func() {
+		stopWatching()
+		if cause := context.Cause(t.Context()); cause != errClosed {
+			s.warnf("A goroutine of an earlier cell has failed, and the others of that cell were stopped:\n%v\n", s.runError(cause))
+		}
+	})
+}
+
+// stopEarlier stops whatever earlier cells have left running.
+func (s *Session) stopEarlier() {
+	deadline := time.Now().Add(patience)
+	for _, t := range s.earlier {
+		t.Stop(errClosed)
+	}
+	for _, t := range s.earlier {
+		eventually(deadline, func() bool { return t.Live() == 0 })
+	}
+	s.earlier = nil
+}
