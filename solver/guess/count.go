@@ -1,0 +1,81 @@
+package guess
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/bezout-lab/bezout/solver/arith"
+)
+
+// An Inversion explains a count F by a formula for Q(n) = Σ F(⌊n/g⌋), where g
+// runs over the numbers that no prime in Skip divides. [arith.CoprimeCount]
+// turns Q back into F.
+type Inversion struct {
+	// Q is not Found if no choice of Skip gave a formula.
+	Q    Formula
+	Skip []uint64
+}
+
+// Count looks for an Inversion of terms, which are F(0) = 0, F(1) and so on. It
+// skips no prime, then 2, then other small sets, and takes the first for which
+// Q has a formula. Its limits are those of [Sequence].
+func Count(ctx context.Context, terms []int) (Inversion, error) {
+	f, err := bigTerms(terms)
+	if err != nil {
+		return Inversion{}, err
+	}
+	if len(terms) > 0 && terms[0] != 0 {
+		return Inversion{}, fmt.Errorf("terms are indexed from 0, where a count is 0, but the first is %d; start with a 0, or subtract the constant", terms[0])
+	}
+	var nearest Inversion
+	for i, skip := range [][]uint64{nil, {2}, {3}, {2, 3}, {5}, {2, 5}, {3, 5}, {2, 3, 5}, {7}} {
+		sums, err := sumOverQuotients(ctx, f, skip)
+		if err != nil {
+			return Inversion{}, err
+		}
+		q, err := find(ctx, sums)
+		if err != nil || q.Found {
+			return Inversion{q, skip}, err
+		}
+		if i == 0 || q.rule != nil && (nearest.Q.rule == nil || q.More < nearest.Q.More) {
+			nearest = Inversion{q, skip}
+		}
+	}
+	return nearest, nil
+}
+
+// sumOverQuotients uses that Q's steps are sums of F's steps over divisors.
+func sumOverQuotients(ctx context.Context, f []*big.Int, skip []uint64) ([]*big.Int, error) {
+	q, steps := make([]*big.Int, len(f)), make([]*big.Int, len(f))
+	for n := range f {
+		q[n], steps[n] = new(big.Int), new(big.Int).Sub(f[n], f[max(n-1, 0)])
+	}
+	for g := 1; g < len(f); g++ {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(skip, func(p uint64) bool { return uint64(g)%p == 0 }) {
+			for k := 1; k*g < len(f); k++ {
+				q[k*g].Add(q[k*g], steps[k])
+			}
+		}
+		q[g].Add(q[g], q[g-1])
+	}
+	return q, nil
+}
+
+// QuasiPolynomial returns f in the form that [arith.CoprimeCount] sums fastest.
+// It reports false for a recurrence, and if no formula was found.
+func (f Formula) QuasiPolynomial() (arith.QuasiPolynomial, bool) {
+	q, ok := f.rule.(*quasiPolynomial)
+	if !ok || !f.Found {
+		return arith.QuasiPolynomial{}, false
+	}
+	p := arith.QuasiPolynomial{Denominator: new(big.Int).Set(q.denominator), Initial: polynomial(f.initial).clone()}
+	for _, numerator := range q.numerators {
+		p.Numerators = append(p.Numerators, numerator.clone())
+	}
+	return p, true
+}

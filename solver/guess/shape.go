@@ -1,0 +1,168 @@
+package guess
+
+import (
+	"context"
+	"slices"
+)
+
+// A shape is a family of quasi-polynomials, in which only the lowest few
+// coefficients depend on the residue. Taking differences varying times at a step
+// of period, and degree + 1 − varying times at a step of 1, leaves zeros.
+type shape struct{ period, degree, varying int }
+
+// unknowns is the number of terms that determine a member.
+func (s shape) unknowns() int { return s.period*s.varying + s.degree + 1 - s.varying }
+
+// required asks for three periods at least, since a sequence such as ⌊nφ⌋ can
+// keep a false period 2.6 times over, and for each residue to be tested.
+func (s shape) required() int {
+	if s.varying == 1 {
+		return max(minSpare, 2*s.period)
+	}
+	return max(minSpare, s.period)
+}
+
+// A differenceTable holds at [k][n] the kth difference that starts at term n.
+type differenceTable [][]residue
+
+func newDifferenceTable(terms []residue) differenceTable {
+	table := differenceTable{terms}
+	for len(table) <= maxDegree && len(terms) > 1 {
+		next := make([]residue, len(terms)-1)
+		for i := range next {
+			next[i] = terms[i+1].minus(terms[i])
+		}
+		table, terms = append(table, next), next
+	}
+	return table
+}
+
+// fits reports whether the s.unknowns() + 1 terms from n belong to one member of s.
+func (t differenceTable) fits(s shape, n int) bool {
+	row := t[s.degree+1-s.varying]
+	var sum residue
+	for i, binomial := 0, 1; i <= s.varying; i, binomial = i+1, binomial*(s.varying-i)/(i+1) {
+		sum = residue(binomial).times(row[n+i*s.period]).minus(sum)
+	}
+	return sum == 0
+}
+
+// fitQuasiPolynomial returns the best fit of any shape, or nil.
+func (s sample) fitQuasiPolynomial(ctx context.Context) (best *fit, err error) {
+	table, count := newDifferenceTable(s.residues), len(s.residues)
+	stumble := 0 // the term that last broke a long fit, and is likely to break the next
+	for period := 1; period <= min(maxPeriod, count/2+1); period++ {
+		for degree := range maxDegree + 1 {
+			for varying := 1; varying <= degree+1 && (period > 1 || varying == 1); varying++ {
+				sh := shape{period, degree, varying}
+				last := count - 1 - sh.unknowns()
+				if last < 0 || best != nil && best.shortfall() == 0 && last < best.spare {
+					break
+				}
+				if n := stumble - sh.unknowns(); !table.fits(sh, last) || n >= s.latestStart() && !table.fits(sh, n) {
+					continue
+				}
+				if err := ctx.Err(); err != nil {
+					return nil, err
+				}
+				start := last
+				for start > 0 && table.fits(sh, start-1) {
+					start--
+				}
+				if start > s.latestStart() {
+					stumble = start - 1 + sh.unknowns()
+				} else if f := (fit{start, last + 1 - start, sh.required() + s.penalty(start), sh, nil}); f.beats(best) {
+					best = &f
+				}
+			}
+		}
+	}
+	return best, nil
+}
+
+// fitRecurrence returns a fit that beats best, or else best.
+func (s sample) fitRecurrence(ctx context.Context, best *fit) (*fit, error) {
+	var tried [][]residue
+	// The leading zeros may be part of the pattern, as in 0, 0, 1, 1, 2, 4, 7.
+	skips := []int{max(s.zeros-maxOrder/2, 0)}
+	for skip := s.zeros; skip <= min(s.latestStart(), len(s.terms)); skip++ {
+		skips = append(skips, skip)
+	}
+	for _, skip := range skips {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		window := s.residues[skip:min(len(s.residues), skip+4*maxOrder)]
+		c, ok := berlekampMassey(window)
+		if !ok || len(c) == 0 || 2*len(c) >= len(s.residues) || slices.ContainsFunc(tried, func(t []residue) bool { return slices.Equal(t, c) }) {
+			continue
+		}
+		tried = append(tried, c)
+		start := len(s.residues) - len(c)
+		for ; start > 0 && predict(c, s.residues[:start+len(c)-1]) == s.residues[start+len(c)-1]; start-- {
+			if start%4096 == 0 && ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+		}
+		f := fit{start: start, spare: len(s.residues) - start - 2*len(c), recurrence: c}
+		f.required = max(minSpare, (len(c)+1)/2) + s.penalty(start)
+		if start > s.latestStart() || f.spare < 1 || !f.beats(best) {
+			continue
+		}
+		if hasRootsOfUnity(c) {
+			f.required = max(minSpare, len(c)) + s.penalty(start)
+			f.shape = shapeOf(c, s.residues[start:start+len(c)])
+		}
+		if f.beats(best) {
+			best = &f
+		}
+	}
+	return best, nil
+}
+
+// predict gives the term after terms by the recurrence c.
+func predict(c, terms []residue) (next residue) {
+	for i, coefficient := range c {
+		next = next.plus(coefficient.times(terms[len(terms)-1-i]))
+	}
+	return next
+}
+
+// hasRootsOfUnity is a quick test that every quasi-polynomial's recurrence
+// passes: its characteristic polynomial reads the same backwards, up to sign.
+func hasRootsOfUnity(c []residue) bool {
+	last := c[len(c)-1]
+	for i, coefficient := range c[:len(c)-1] {
+		if coefficient.plus(last.times(c[len(c)-2-i])) != 0 {
+			return false
+		}
+	}
+	return last.times(last) == 1
+}
+
+// shapeOf runs a recurrence on, to learn if it is a quasi-polynomial whose
+// period is too long to show in the terms. If not, the period is 0.
+func shapeOf(c, first []residue) shape {
+	degree := min(len(c)-1, maxDegree)
+	terms := slices.Clone(first)
+	holds := func(s shape) bool {
+		for len(terms) < s.unknowns()+len(c) {
+			terms = append(terms, predict(c, terms))
+		}
+		for n := range c {
+			if !(differenceTable{terms}).fits(s, n) {
+				return false
+			}
+		}
+		return true
+	}
+	for period := 1; period <= maxPeriod; period++ {
+		if holds(shape{period, degree, degree + 1}) {
+			for degree > 0 && holds(shape{period, degree - 1, degree}) {
+				degree--
+			}
+			return shape{period, degree, degree + 1}
+		}
+	}
+	return shape{}
+}
