@@ -37,7 +37,7 @@ func (s *solvedHeaps) at(n int) (value int, known bool) {
 
 const (
 	// heapBytes allows for a growing slice and for the search for a period.
-	heapBytes = 10
+	heapBytes = 12
 	// periodSteps is a few seconds: how long a heap that is too large for
 	// memory waits for a period to be proved.
 	periodSteps = 4e9

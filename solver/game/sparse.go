@@ -1,6 +1,8 @@
 package game
 
 import (
+	"bytes"
+	"crypto/subtle"
 	"math"
 	"math/bits"
 	"slices"
@@ -24,6 +26,10 @@ type sieve struct {
 	// With alternate = 1 the classes trade places from one heap to the next.
 	alternate int
 	rare      []rareHeap // in rising order
+
+	wanted []uint16 // rare values below the answer that have not been seen
+	low    lowBytes
+	sums   [2048]byte
 }
 
 type rareHeap struct {
@@ -79,36 +85,100 @@ func (s *sieve) markSparsely(g *takeAndBreak, values []uint16) {
 	for _, stones := range g.splits {
 		s.markRare(values, n-stones, g.unequal)
 	}
-	const block = 128
-	missing := 0
-	for first := 1; ; first += block {
-		for missing < s.bound && s.seen[missing] {
-			missing++
+	const opening = 128 // splits that show most of the rare values
+	for _, stones := range g.splits {
+		s.markSplits(values, n-stones, 1, min(opening, g.lastSplit(n-stones)))
+	}
+	s.wanted = s.wanted[:0]
+	for value, seen := range s.seen[:s.bound] {
+		if seen {
+			continue
+		} else if s.isCommon(g, n, value) {
+			break
 		}
-		if missing == s.bound || s.isCommon(g, n, missing) || first > n/2 {
-			return
-		}
+		s.wanted = append(s.wanted, uint16(value))
+	}
+	s.low.catchUp(values)
+	for first := opening + 1; first <= n/2 && len(s.wanted) > 0; first += len(s.sums) {
 		for _, stones := range g.splits {
-			s.markSplits(values, n-stones, first, min(first+block-1, g.lastSplit(n-stones)))
+			s.markWanted(values, n-stones, first, min(first+len(s.sums)-1, g.lastSplit(n-stones)))
 		}
 	}
 }
 
 // markRare marks the splits of rest stones that have a rare part.
 func (s *sieve) markRare(values []uint16, rest int, unequal bool) {
-	seen, half := &s.seen, -1
-	if unequal && rest%2 == 0 {
-		half = rest / 2
+	rare := s.rare
+	for len(rare) > 0 && int(rare[len(rare)-1].size) >= rest {
+		rare = rare[:len(rare)-1]
 	}
-	for _, heap := range s.rare {
-		if size := int(heap.size); size >= rest {
-			break
-		} else if size != half {
-			seen[heap.value^values[rest-size]] = true
+	s.steps += int64(len(rare))
+	if unequal && rest%2 == 0 {
+		if half, found := slices.BinarySearchFunc(rare, rest/2, func(h rareHeap, size int) int { return int(h.size) - size }); found {
+			markBeside(&s.seen, rare[:half], values, rest)
+			rare = rare[half+1:]
 		}
 	}
-	s.steps += int64(len(s.rare))
+	markBeside(&s.seen, rare, values, rest)
 }
+
+// markBeside is kept apart so that its loop has the registers to itself.
+//
+//go:noinline
+func markBeside(seen *[math.MaxUint16 + 1]bool, rare []rareHeap, values []uint16, rest int) {
+	sum := func(h rareHeap) uint16 { return h.value ^ values[rest-int(h.size)] }
+	// Loads go before stores, since some processors make a load wait for an earlier store's address.
+	for ; len(rare) >= 8; rare = rare[8:] {
+		a, b, c, d := sum(rare[0]), sum(rare[1]), sum(rare[2]), sum(rare[3])
+		e, f, g, h := sum(rare[4]), sum(rare[5]), sum(rare[6]), sum(rare[7])
+		seen[a], seen[b], seen[c], seen[d] = true, true, true, true
+		seen[e], seen[f], seen[g], seen[h] = true, true, true, true
+	}
+	for _, heap := range rare {
+		seen[sum(heap)] = true
+	}
+}
+
+// markWanted is markSplits for the wanted values alone. It looks at low bytes
+// first, for which the standard library has vector instructions.
+func (s *sieve) markWanted(values []uint16, rest, first, last int) {
+	if last < first {
+		return
+	}
+	sums := s.sums[:subtle.XORBytes(s.sums[:], s.low.forward[first:last+1], s.low.downFrom(rest-first))]
+	s.steps += int64(len(sums) / 32 * (1 + len(s.wanted)))
+	s.wanted = slices.DeleteFunc(s.wanted, func(value uint16) bool {
+		for at := 0; ; at++ {
+			i := bytes.IndexByte(sums[at:], byte(value))
+			if i < 0 {
+				return false
+			}
+			if at += i; values[first+at]^values[rest-first-at] == value {
+				s.seen[value] = true
+				return true
+			}
+		}
+	})
+}
+
+// lowBytes holds the low byte of each heap's value, in both directions.
+type lowBytes struct {
+	forward  []byte
+	backward []byte // filled from its end
+}
+
+func (b *lowBytes) catchUp(values []uint16) {
+	if len(values) > len(b.backward) {
+		b.backward = append(make([]byte, len(values)), b.backward...)
+	}
+	for n := len(b.forward); n < len(values); n++ {
+		b.forward = append(b.forward, byte(values[n]))
+		b.downFrom(n)[0] = byte(values[n])
+	}
+}
+
+// downFrom returns the bytes of heaps n, n − 1 and so on.
+func (b *lowBytes) downFrom(n int) []byte { return b.backward[len(b.backward)-1-n:] }
 
 // markSplits marks the splits of rest stones whose smaller part is first to last.
 func (s *sieve) markSplits(values []uint16, rest, first, last int) {
@@ -119,10 +189,8 @@ func (s *sieve) markSplits(values []uint16, rest, first, last int) {
 	s.steps += int64(len(small))
 	for len(small) >= 4 && len(large) >= 4 {
 		tail := large[len(large)-4:]
-		seen[small[0]^tail[3]] = true
-		seen[small[1]^tail[2]] = true
-		seen[small[2]^tail[1]] = true
-		seen[small[3]^tail[0]] = true
+		a, b, c, d := small[0]^tail[3], small[1]^tail[2], small[2]^tail[1], small[3]^tail[0]
+		seen[a], seen[b], seen[c], seen[d] = true, true, true, true
 		small, large = small[4:], large[:len(large)-4]
 	}
 	for i, value := range small {

@@ -92,11 +92,26 @@ func (t *Table) At(pos ...int) (int, error) {
 	index := 0
 	for _, pile := range pos {
 		if pile < 0 || pile > t.n {
-			return 0, fmt.Errorf("%s is outside the table, whose piles go from 0 to %d", describe(slices.Clone(pos)), t.n)
+			return 0, fmt.Errorf("%s is outside the table, whose piles go from 0 to %d", describe(pos), t.n)
 		}
 		index = index*(t.n+1) + pile
 	}
 	return int(t.values[index]), nil
+}
+
+// Layer returns the two-pile table of a three-pile table's positions (a, b, c).
+func (t *Table) Layer(c int) (*Table, error) {
+	if t.piles != 3 {
+		return nil, fmt.Errorf("only a table of three piles has layers, and this has %d", t.piles)
+	}
+	if c < 0 || c > t.n {
+		return nil, fmt.Errorf("c = %d is outside the table, whose piles go from 0 to %d", c, t.n)
+	}
+	layer := &Table{piles: 2, n: t.n}
+	for i := c; i < len(t.values); i += t.n + 1 {
+		layer.values = append(layer.values, t.values[i])
+	}
+	return layer, nil
 }
 
 // WriteCSV writes a table of two piles as a grid, with a down the side and b
