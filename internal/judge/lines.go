@@ -2,7 +2,6 @@ package judge
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,10 +9,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	utf16 "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/bezout-lab/bezout/internal/textfile"
 )
 
 // maxLineBytes holds two numbers of maxDigits, with separators of thousands.
@@ -21,20 +19,31 @@ const maxLineBytes = 4 << 20
 
 // A lineReader splits text in any Unicode encoding at LF, CR LF or CR.
 type lineReader struct {
-	source  *bufio.Reader
-	decoded io.Reader // source as UTF-8; nil before the first read
-	readErr error
+	source  *stickyReader
 	scanner *bufio.Scanner
 	ending  string // the CRs that ended the last line, while an LF may still follow
 	number  int    // of the line last returned
 }
 
 func newLineReader(in io.Reader) *lineReader {
-	r := &lineReader{source: bufio.NewReader(in)}
-	r.scanner = bufio.NewScanner(r)
+	r := &lineReader{source: &stickyReader{in: in}}
+	r.scanner = bufio.NewScanner(textfile.NewReader(r.source))
 	r.scanner.Buffer(make([]byte, 64<<10), maxLineBytes)
 	r.scanner.Split(r.split)
 	return r
+}
+
+// A stickyReader reads no more after an error, which a terminal gives only once.
+type stickyReader struct {
+	in  io.Reader
+	err error
+}
+
+func (r *stickyReader) Read(p []byte) (n int, err error) {
+	if r.err == nil {
+		n, r.err = r.in.Read(p)
+	}
+	return n, r.err
 }
 
 // next returns a line that is valid until the next call, or io.EOF.
@@ -55,17 +64,6 @@ func (r *lineReader) next() ([]byte, error) {
 
 // fault blames the line last returned.
 func (r *lineReader) fault(cause error) error { return fmt.Errorf("line %d: %w", r.number, cause) }
-
-// Read feeds the scanner.
-func (r *lineReader) Read(p []byte) (n int, err error) {
-	if r.decoded == nil {
-		if r.decoded, r.readErr = decode(r.source); r.readErr != nil {
-			return 0, r.readErr
-		}
-	}
-	n, r.readErr = r.decoded.Read(p)
-	return n, r.readErr
-}
 
 // split ends a line at its CR without waiting to see whether an LF follows.
 func (r *lineReader) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
@@ -91,41 +89,11 @@ func (r *lineReader) split(data []byte, atEOF bool) (advance int, line []byte, e
 		}
 	}
 	// After a failed read the rest may be half a number, so it is no line.
-	if atEOF && len(data) > 0 && errors.Is(r.readErr, io.EOF) {
+	if atEOF && len(data) > 0 && errors.Is(r.source.err, io.EOF) {
 		r.number++
 		return advance + len(data), data, nil
 	}
 	return advance, nil, nil
-}
-
-// decode tells the encoding from a byte order mark, or from where the zero
-// bytes of an ASCII character fall.
-func decode(in *bufio.Reader) (io.Reader, error) {
-	head, err := in.Peek(2)
-	if err == nil && (bytes.IndexByte(head, 0) >= 0 || head[0] >= 0xFE) {
-		head, err = in.Peek(4)
-	}
-	if errors.Is(err, io.EOF) {
-		return bytes.NewReader(head), nil
-	} else if err != nil {
-		return nil, err
-	}
-	var e encoding.Encoding
-	switch start := string(head); {
-	case len(head) < 4:
-		return in, nil
-	case start[2:] == "\x00\x00":
-		e = utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case start[:2] == "\x00\x00":
-		e = utf32.UTF32(utf32.BigEndian, utf32.UseBOM)
-	case start[:2] == "\xFF\xFE" || start[1] == 0:
-		e = utf16.UTF16(utf16.LittleEndian, utf16.UseBOM)
-	case start[:2] == "\xFE\xFF" || start[0] == 0:
-		e = utf16.UTF16(utf16.BigEndian, utf16.UseBOM)
-	default:
-		return in, nil
-	}
-	return e.NewDecoder().Reader(in), nil
 }
 
 // plainText folds the many spellings of digits, signs and quotes to ASCII. It
