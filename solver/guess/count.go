@@ -2,7 +2,6 @@ package guess
 
 import (
 	"context"
-	"fmt"
 	"math/big"
 	"slices"
 
@@ -18,16 +17,13 @@ type Inversion struct {
 	Skip []uint64
 }
 
-// Count looks for an Inversion of terms, which are F(0) = 0, F(1) and so on. It
+// Count looks for an Inversion of F(n) = terms[n] − terms[0]. It
 // skips no prime, then 2, then other small sets, and takes the first for which
 // Q has a formula. Its limits are those of [Sequence].
 func Count(ctx context.Context, terms []int) (Inversion, error) {
 	f, err := bigTerms(terms)
 	if err != nil {
 		return Inversion{}, err
-	}
-	if len(terms) > 0 && terms[0] != 0 {
-		return Inversion{}, fmt.Errorf("terms are indexed from 0, where a count is 0, but the first is %d; start with a 0, or subtract the constant", terms[0])
 	}
 	var nearest Inversion
 	for i, skip := range [][]uint64{nil, {2}, {3}, {2, 3}, {5}, {2, 5}, {3, 5}, {2, 3, 5}, {7}} {

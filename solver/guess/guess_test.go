@@ -263,10 +263,9 @@ func TestBadInput(t *testing.T) {
 	_, negative := must(Sequence(ctx, make([]int, 9))).At(ctx, big.NewInt(-1))
 	_, missing := must(Sequence(ctx, nil)).At(ctx, big.NewInt(1))
 	_, tooMany := Sequence(ctx, make([]int, maxTerms+1))
-	_, offset := Count(ctx, []int{1, 2, 3})
 	_, stopped := Count(cancelled, []int{0, 2, 3})
 	for want, err := range map[string]error{
-		"negative": negative, "no formula": missing, "limit of 1048576": tooMany, "the first is 1": offset, "canceled": stopped,
+		"negative": negative, "no formula": missing, "limit of 1048576": tooMany, "canceled": stopped,
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -22,9 +22,12 @@ type Count struct {
 	// Found is false if guessCount found no formula.
 	Found bool
 
+	// F is the sum of these two, of which guessCount may leave either nil.
 	count *arith.Count
-	skip  []uint64
-	note  string // what Q is and how that is known, or why there is none
+	plain arith.Sequence
+
+	skip []uint64
+	note string // what Q is and how that is known, or why there is none
 }
 
 // newCount returns the Count for q. The note may be empty.
@@ -80,12 +83,16 @@ func CoprimeCount(Q any, skip ...int) *Count {
 //	303963551173008414
 func (c *Count) At(n Int) Int {
 	size := sizeArgument("At", n, arith.MaxN)
+	count, plain := c.found("At"), c.plainAt(size)
+	if count == nil {
+		return plain
+	}
 	if size <= 1e16 {
 		task.Reserve(int64(math.Sqrt(float64(size))), 12)
 	}
-	value, err := c.found("At").At(task.Context(), size)
+	value, err := count.At(task.Context(), size)
 	checkNamed("At", err)
-	return exact.FromBig(value)
+	return exact.Add(exact.FromBig(value), plain)
 }
 
 // Sum is Σ (W(g) − W(g−1))·F(⌊n/g⌋) over g from 1 to n.
@@ -103,17 +110,20 @@ func (c *Count) At(n Int) Int {
 func (c *Count) Sum(n Int, W any) Int {
 	size := sizeArgument("Sum", n, 1e14)
 	count, w := c.found("Sum"), toSequence("Sum", "W", W)
+	if count == nil {
+		return c.plainSum(size, w)
+	}
 	task.Reserve(int64(math.Sqrt(float64(size))), 160)
 	value, err := count.Sum(task.Context(), size, w)
 	checkNamed("Sum", err)
-	return exact.FromBig(value)
+	return exact.Add(exact.FromBig(value), c.plainSum(size, w))
 }
 
 func (c *Count) found(method string) *arith.Count {
 	switch {
 	case c == nil || c.count == nil && c.note == "":
 		task.Failf("%s: this Count is empty; make one with coprimeCount or guessCount", method)
-	case c.count == nil:
+	case c.count == nil && c.plain == nil:
 		task.Failf("%s: %s", method, c.note)
 	}
 	return c.count
