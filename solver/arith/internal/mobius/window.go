@@ -30,44 +30,71 @@ func (w *window) at(q int64) int64 {
 	return int64(binary.LittleEndian.Uint16(w.entries[i : i+2]))
 }
 
-// spread has the bits of its index in its bytes.
-var spread = func() (t [256]uint64) {
-	for i := 1; i < len(t); i++ {
-		t[i] = t[i>>1]<<8 | uint64(i&1)
+// stepBias keeps the change within a turn of the wheel from going negative.
+const stepBias = 16
+
+// Byte b of rising[i] is stepBias/2 plus the number of ones among bits 0 to b of
+// i. In falling it is less that number.
+var rising, falling = func() (up, down [256]uint64) {
+	const ones = 0x0101010101010101
+	var spread [256]uint64 // a bit to a byte
+	for i := range spread {
+		spread[i] = spread[i>>1]<<8 | uint64(i&1)
+		up[i], down[i] = (stepBias/2+spread[i])*ones, (stepBias/2-spread[i])*ones
 	}
-	return t
+	return up, down
 }()
 
 // fill tabulates the cells that start at the one with index first.
 func (w *window) fill(first uint64, cells []sieve.Cell, mu int64) {
-	const lanes = 0x0001000100010001
 	w.origin = first * sieve.CellSpan
 	start := 32000 * (1 - mu) // the values rise for μ = 1, and fall for μ = −1
 	w.base = cells[0].Before + mu*sieve.Count(w.origin) - start
-	value := uint64(start) * lanes
-	put := binary.LittleEndian.PutUint64
-	put(w.entries[:], value)
-	for i, c := range cells {
-		plus, minus, rough := c.Plus, c.Minus, sieve.RoughBits(first+uint64(i))
-		for turn := range 8 {
-			// Byte b is 16 plus the change up to the turn's b-th number.
-			steps := (16 + spread[uint8(plus)] - spread[uint8(minus)] + uint64(mu)*spread[uint8(rough)]) * 0x0101010101010101
-			plus, minus, rough = plus>>8, minus>>8, rough>>8
-			value -= 16 * lanes
-			after := func(b int) uint64 { return value + steps>>(8*b)&0xff*lanes }
-			out := (*[66]byte)(w.entries[2*(i*sieve.CellSpan+30*turn):])
-			put(out[2*1:], after(0))
-			put(out[2*5:], after(0))
-			put(out[2*7:], after(1))
-			put(out[2*11:], after(2))
-			put(out[2*13:], after(3))
-			put(out[2*17:], after(4))
-			put(out[2*19:], after(5))
-			put(out[2*23:], after(6))
-			put(out[2*27:], after(6))
-			value = after(7)
-			put(out[2*29:], value)
+	binary.LittleEndian.PutUint16(w.entries[:], uint16(start))
+	var turns [8 * 32]uint64
+	for done := 0; done < len(cells); done += len(turns) / 8 {
+		batch := cells[done:min(done+len(turns)/8, len(cells))]
+		for i, c := range batch {
+			// A rough number's step μ′ + μ is the sum of two signed bits.
+			rough := sieve.RoughBits(first + uint64(done+i))
+			a, b, aSums, bSums := c.Plus, c.Minus, &rising, &falling
+			switch mu {
+			case 1:
+				b, bSums = rough&^c.Minus, &rising
+			case -1:
+				a, aSums = rough&^c.Plus, &falling
+			}
+			for j := range (*[8]uint64)(turns[8*i:]) {
+				turns[8*i+j] = aSums[uint8(a)] + bSums[uint8(b)]
+				a, b = a>>8, b>>8
+			}
 		}
+		expand(w.entries[2*done*sieve.CellSpan:], turns[:8*len(batch)])
+	}
+}
+
+// expandGo writes 30 entries for each turn after the first entry, which it reads.
+// Byte b of a turn is stepBias plus the change up to the turn's b-th number. It
+// may overwrite the next two entries.
+func expandGo(entries []byte, turns []uint64) {
+	const lanes = 0x0001000100010001
+	put := binary.LittleEndian.PutUint64
+	value := uint64(binary.LittleEndian.Uint16(entries)) * lanes
+	for i, steps := range turns {
+		value -= stepBias * lanes
+		after := func(b int) uint64 { return value + steps>>(8*b)&0xff*lanes }
+		out := (*[66]byte)(entries[60*i:])
+		put(out[2*1:], after(0))
+		put(out[2*5:], after(0))
+		put(out[2*7:], after(1))
+		put(out[2*11:], after(2))
+		put(out[2*13:], after(3))
+		put(out[2*17:], after(4))
+		put(out[2*19:], after(5))
+		put(out[2*23:], after(6))
+		put(out[2*27:], after(6))
+		value = after(7)
+		put(out[2*29:], value)
 	}
 }
 
@@ -95,8 +122,8 @@ func (w *window) sumWideRow(x uint64, values []uint32, inverse []float64) (sum i
 	return sum
 }
 
-// addColumn adds to each sum the value at its x times r, under sumRowGo's bounds.
-func (w *window) addColumn(sums []int64, xs []float64, r float64) {
+// addColumnGo adds to each sum the value at its x times r, under sumRowGo's bounds.
+func (w *window) addColumnGo(sums []int64, xs []float64, r float64) {
 	base := w.base
 	for i, x := range xs[:len(sums)] {
 		sums[i] += base + w.at(int64(x*r))

@@ -11,5 +11,27 @@ func (w *window) sumRow(x float64, inverse []float64) int64 {
 	return w.sumRowGo(x, inverse)
 }
 
+func (w *window) addColumn(sums []int64, xs []float64, r float64) {
+	if cpu.AVX2 {
+		addColumnAVX2(w, sums, xs[:len(sums)], r)
+	} else {
+		w.addColumnGo(sums, xs, r)
+	}
+}
+
+func expand(entries []byte, turns []uint64) {
+	if cpu.AVX2 {
+		expandAVX2(entries[:60*len(turns)+6], turns)
+	} else {
+		expandGo(entries, turns)
+	}
+}
+
+//go:noescape
+func addColumnAVX2(w *window, sums []int64, xs []float64, r float64)
+
+//go:noescape
+func expandAVX2(entries []byte, turns []uint64)
+
 //go:noescape
 func sumRowAVX2(w *window, x float64, inverse []float64) int64
