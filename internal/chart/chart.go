@@ -62,6 +62,9 @@ func drawLayout(c draw.Canvas, l figure.Layout) {
 	c.SetColor(color.White)
 	c.Fill(c.Path())
 	c = draw.Crop(c, margin, -margin, margin, -margin)
+	if g := l.Grid; g != nil && g.Least != "" {
+		l.Notes = append(l.Notes, fmt.Sprintf("white: %v (%s)", g.Low, g.Least))
+	}
 	for _, note := range slices.Backward(l.Notes[:min(len(l.Notes), 4)]) {
 		c.FillText(textStyle(8, text.XLeft, text.YBottom), c.Min, note)
 		c.Min.Y += 11

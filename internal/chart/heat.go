@@ -24,7 +24,7 @@ func drawHeatMap(c vgdraw.Canvas, p *plot.Plot, g *figure.Grid) {
 	spare := area.Size().X - area.Size().Y
 	c = vgdraw.Crop(c, spare/2-20, -spare/2-20, 0, 0)
 	p.Add(painter(func(c vgdraw.Canvas) {
-		c.DrawImage(c.Rectangle, cellsImage(g.Cells))
+		c.DrawImage(c.Rectangle, cellsImage(g.Cells, g.Least != ""))
 
 		bar := c.Rectangle
 		bar.Min.X, bar.Max.X = c.Max.X+barGap, c.Max.X+barGap+barWidth
@@ -32,7 +32,7 @@ func drawHeatMap(c vgdraw.Canvas, p *plot.Plot, g *figure.Grid) {
 		for i := range ramp {
 			ramp[i] = float64(i) / 255
 		}
-		c.DrawImage(bar, cellsImage([]figure.Numbers{ramp}))
+		c.DrawImage(bar, cellsImage([]figure.Numbers{ramp}, false))
 		for _, t := range g.Ticks {
 			c.StrokeLine2(p.Y.LineStyle, bar.Max.X, c.Y(t.At), bar.Max.X+3, c.Y(t.At))
 			c.FillText(textStyle(10, text.XLeft, text.YBottom), vg.Point{X: bar.Max.X + 6, Y: c.Y(t.At) - 4}, t.Label)
@@ -42,13 +42,13 @@ func drawHeatMap(c vgdraw.Canvas, p *plot.Plot, g *figure.Grid) {
 }
 
 // cellsImage gives each cell enough pixels that scaling does not blur its edges.
-func cellsImage(cells []figure.Numbers) image.Image {
+func cellsImage(cells []figure.Numbers, whiteLeast bool) image.Image {
 	columns, rows := len(cells), len(cells[0])
 	w, h := ceilDiv(maxCells, columns), ceilDiv(maxCells, rows)
 	img := image.NewRGBA(image.Rect(0, 0, columns*w, rows*h))
 	for x, column := range cells {
 		for y, at := range column {
-			if !math.IsNaN(at) {
+			if !math.IsNaN(at) && (at > 0 || !whiteLeast) {
 				block := image.Rect(x*w, (rows-1-y)*h, (x+1)*w, (rows-y)*h)
 				draw.Draw(img, block, image.NewUniform(display.Ramp(at)), image.Point{}, draw.Src)
 			}

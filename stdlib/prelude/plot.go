@@ -1,6 +1,7 @@
 package prelude
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,7 +45,8 @@ type Chart struct {
 //	> plot([]int{1, 4, 9}, "squares").Add([]int{1, 8, 27}, "cubes")
 //	...
 func (c *Chart) Add(data ...any) *Chart {
-	series, heat := readPlot(data)
+	added := readPlot(data)
+	series, heat := added.Series, added.Heat
 	if c.figure.Heat != nil || heat != nil && c.figure.Series != nil {
 		task.Failf("plot: a heat map cannot share a chart with other data")
 	}
@@ -53,6 +55,11 @@ func (c *Chart) Add(data ...any) *Chart {
 	}
 	c.latest = len(c.figure.Series)
 	c.figure.Series, c.figure.Heat = append(c.figure.Series, series...), heat
+	if c.latest == 0 {
+		c.figure.Least = added.Least
+		c.figure.X.Label = cmp.Or(c.figure.X.Label, added.X.Label)
+		c.figure.Y.Label = cmp.Or(c.figure.Y.Label, added.Y.Label)
+	}
 	return c
 }
 

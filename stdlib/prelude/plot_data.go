@@ -4,14 +4,16 @@ import (
 	"math"
 	"math/big"
 	"reflect"
+	"slices"
 
 	"github.com/bezout-lab/bezout/internal/display"
 	"github.com/bezout-lab/bezout/internal/display/figure"
+	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/task"
 )
 
 // readPlot copies the arguments of plot into series, or else into a heat map.
-func readPlot(args []any) (series []figure.Series, heat []figure.Numbers) {
+func readPlot(args []any) (f figure.Figure) {
 	var data []any
 	names := map[int]string{} // by index in data
 	for i, arg := range args {
@@ -29,13 +31,12 @@ func readPlot(args []any) (series []figure.Series, heat []figure.Numbers) {
 	case 0:
 		task.Failf("plot: nothing to draw: give a slice of numbers, x and y slices, or a Table")
 	case 1:
-		s, heat := readPlotAlone(data[0])
-		if s.Name = names[0]; heat == nil {
-			return []figure.Series{s}, nil
-		} else if s.Name != "" {
+		if f = readPlotAlone(data[0]); f.Heat == nil {
+			f.Series[0].Name = names[0]
+		} else if len(names) > 0 {
 			task.Failf("plot: a heat map has no series to name; Title sets the title")
 		}
-		return nil, heat
+		return f
 	}
 	if name, named := names[0]; named {
 		task.Failf("plot: %q names the x values; for series against their indices, use plot(a, %[1]q).Add(b)", name)
@@ -49,15 +50,18 @@ func readPlot(args []any) (series []figure.Series, heat []figure.Numbers) {
 		} else if y = plotSlice(ys); len(y) != len(x) {
 			task.Failf("plot: %d x values but %d y values; for series against their indices, use plot(a).Add(b)", len(x), len(y))
 		}
-		series = append(series, figure.Series{Name: names[i], X: x, Y: y})
+		f.Series = append(f.Series, figure.Series{Name: names[i], X: x, Y: y})
 	}
-	return series, nil
+	return f
 }
 
-func readPlotAlone(data any) (s figure.Series, heat []figure.Numbers) {
+func readPlotAlone(data any) (f figure.Figure) {
+	if table, ok := data.(*Table); ok {
+		return plotTable(table)
+	}
 	v := reflect.ValueOf(data)
 	if !isPlotList(v) || v.Len() == 0 || !isPlotList(v.Index(0)) {
-		return figure.Series{Y: plotSlice(v)}, nil
+		return figure.Figure{Series: []figure.Series{{Y: plotSlice(v)}}}
 	}
 	pairs, count := true, 0
 	for i := range v.Len() {
@@ -71,15 +75,38 @@ func readPlotAlone(data any) (s figure.Series, heat []figure.Numbers) {
 		task.Failf("plot: nothing to draw: every row is empty")
 	}
 	task.Reserve(int64(count), 8)
+	s := figure.Series{Points: true}
 	for i := range v.Len() {
 		if row := v.Index(i); pairs {
 			s.X, s.Y = append(s.X, plotNumber(row.Index(0))), append(s.Y, plotNumber(row.Index(1)))
 		} else {
-			heat = append(heat, plotNumbers(row.Len(), row.Index))
+			f.Heat = append(f.Heat, plotNumbers(row.Len(), row.Index))
 		}
 	}
-	s.Points = true
-	return s, heat
+	if pairs {
+		f.Series = []figure.Series{s}
+	}
+	return f
+}
+
+func plotTable(t *Table) figure.Figure {
+	if t.made("plot").Piles() == 3 {
+		task.Failf("plot: a table of three piles is no grid; plot one .Layer(c) of it")
+	}
+	var rows []figure.Numbers
+	for _, row := range t.Values() {
+		rows = append(rows, plotSlice(reflect.ValueOf(row)))
+	}
+	if t.values.Piles() == 1 {
+		return figure.Figure{
+			X: figure.Axis{Label: "n"}, Y: figure.Axis{Label: "Grundy value"}, Series: []figure.Series{{Y: rows[0], Points: true}},
+		}
+	}
+	f := figure.Figure{X: figure.Axis{Label: "a"}, Y: figure.Axis{Label: "b"}, Heat: rows}
+	if slices.ContainsFunc(rows, func(row figure.Numbers) bool { return slices.Contains(row, 0) }) {
+		f.Least = "losing"
+	}
+	return f
 }
 
 func isPlotList(v reflect.Value) bool { return v.Kind() == reflect.Slice || v.Kind() == reflect.Array }
@@ -104,6 +131,8 @@ func plotFunction(f, xs reflect.Value) figure.Numbers {
 	argument := xs.Index
 	if to := t.In(0); to == reflect.TypeFor[float64]() {
 		argument = func(i int) reflect.Value { return reflect.ValueOf(plotNumber(xs.Index(i))) }
+	} else if to == reflect.TypeFor[Int]() && reflect.Zero(from).CanInt() {
+		argument = func(i int) reflect.Value { return reflect.ValueOf(exact.FromInt64(xs.Index(i).Int())) }
 	} else if !from.AssignableTo(to) {
 		task.Failf("plot: the function takes %s, but the x values are %s", to, from)
 	}

@@ -22,6 +22,8 @@ type Figure struct {
 	X, Y   Axis
 	Series []Series
 	Heat   []Numbers // Heat[x][y]; columns may differ in length
+	// Least, if set, says what a heat map's least value means, and makes it stand out.
+	Least string
 }
 
 // An Axis says how one coordinate is shown.

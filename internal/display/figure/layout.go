@@ -29,9 +29,12 @@ type Point struct{ X, Y float64 }
 
 // A Grid is a heat map in a Layout.
 type Grid struct {
-	Cells     []Numbers // Cells[x][y], all columns of one length, as places on the colour scale or NaN
-	Ticks     []Tick    // of the colour scale
-	Low, High float64   // the least and the greatest value
+	// Cells[x][y] is a place on the colour scale, which is 0 for Low, or else NaN.
+	// All columns have one length.
+	Cells     []Numbers
+	Ticks     []Tick  // of the colour scale
+	Low, High float64 // the least and the greatest value
+	Least     string  // what Low means, if it is to stand out
 }
 
 // Room is how much detail a medium can show.
@@ -126,7 +129,8 @@ func (f Figure) layHeat(l *Layout, room Room) {
 		l.Notes = append(l.Notes, fmt.Sprintf("each mark shows the least of %d×%d values", blockX, blockY))
 	}
 	colours := newScale(values, false, 0)
-	g := &Grid{Ticks: colours.ticks(room.Ticks, math.MaxInt), Low: values.low, High: values.high}
+	colours.low = values.low // even if all values are equal
+	g := &Grid{Ticks: colours.ticks(room.Ticks, math.MaxInt), Low: values.low, High: values.high, Least: printable(f.Least)}
 	g.Cells = make([]Numbers, max(1, ceilDiv(width, blockX)))
 	for x := range g.Cells {
 		g.Cells[x] = make(Numbers, max(1, ceilDiv(height, blockY)))

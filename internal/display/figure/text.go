@@ -119,13 +119,16 @@ func gridText(l Layout) (rows [][]rune, key []string) {
 				continue
 			}
 			shade := levels[0]
-			if at > 0 && g.Low < g.High {
+			if at > 0 {
 				shade = levels[1+cellAt(at, len(levels)-1)]
 			}
 			rows[height-1-y][2*x], rows[height-1-y][2*x+1] = shade, shade
 		}
 	}
 	legend := fmt.Sprintf("%c %v", levels[0], g.Low)
+	if g.Least != "" {
+		legend += " (" + g.Least + ")"
+	}
 	if g.Low < g.High {
 		legend += fmt.Sprintf("   %s rising to %v", string(levels[1:]), g.High)
 	}
