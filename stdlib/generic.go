@@ -72,7 +72,7 @@ func (f importerFunc) Import(path string) (*types.Package, error) { return f(pat
 
 // checkSource gives an empty source for a package that has none.
 func (l *Library) checkSource(importPath string) (*source, error) {
-	names, err := fs.Glob(generic.Sources, path.Join(importPath, "*.go"))
+	names, err := fs.Glob(generic.Sources, path.Join(strings.TrimPrefix(importPath, catalog.Module+"/"), "*.go"))
 	if len(names) == 0 {
 		return &source{}, err
 	}

@@ -30,9 +30,6 @@ func mustImport(t *testing.T, l *Library, path string) *types.Package {
 func everyObject(t *testing.T, l *Library) []types.Object {
 	var objects []types.Object
 	for _, path := range slices.Concat(catalog.Standard, catalog.Public, catalog.Hidden) {
-		if compiled, _ := find(path); compiled == nil {
-			continue
-		}
 		scope := l.mustLoad(path).Scope()
 		for _, name := range scope.Names() {
 			if obj := scope.Lookup(name); obj.Exported() {

@@ -2,8 +2,9 @@
 //
 // Each exported function, variable and type is one name, with the signature
 // that users see. The first letter is lowered, except for types, H and Display:
-// EuclidLine is typed euclidLine. If both F and FInt exist, FInt is no name of
-// its own but the form of F that is called when every argument is an int.
+// EuclidLine is typed euclidLine. A leading New is dropped, so that NewGame, typed
+// game, can stand beside the type Game. If both F and FInt exist, FInt is no name
+// of its own but the form of F that is called when every argument is an int.
 //
 // This package is not an API for compiled programs; they use package solver.
 //

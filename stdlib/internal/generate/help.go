@@ -166,6 +166,7 @@ func typedName(obj types.Object) string {
 	if _, isType := obj.(*types.TypeName); isType || name == "H" || name == "Display" {
 		return name
 	}
+	name = cmp.Or(strings.TrimPrefix(name, "New"), name)
 	return strings.ToLower(name[:1]) + name[1:]
 }
 

@@ -25,9 +25,6 @@ func generateOwn(root string) (output, error) {
 	}
 	var packages []*types.Package
 	for _, path := range slices.Concat(catalog.Public, catalog.Hidden) {
-		if sources, _ := filepath.Glob(filepath.Join(dir(path), "*.go")); len(sources) == 0 {
-			continue
-		}
 		pkg, err := l.Import(path)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)

@@ -168,6 +168,7 @@ var Packages = []catalog.Package{
 	{Path: "github.com/bezout-lab/bezout/stdlib/internal/generic/support", Name: "support", Symbols: []catalog.Symbol{
 		{Name: "CompareAndSwapPointer", Value: stdlib_internal_generic_support.CompareAndSwapPointer},
 		{Name: "LoadPointer", Value: stdlib_internal_generic_support.LoadPointer},
+		{Name: "NewGame", Value: stdlib_internal_generic_support.NewGame},
 		{Name: "Pull", Value: stdlib_internal_generic_support.Pull},
 		{Name: "Sort", Value: stdlib_internal_generic_support.Sort},
 		{Name: "SwapPointer", Value: stdlib_internal_generic_support.SwapPointer},
