@@ -73,7 +73,7 @@ func (s *Session) evalAndRecord(ctx context.Context, cell Cell) (Result, error) 
 
 // record adds code that repeats what a cell did to the script for %save.
 func (s *Session) record(cell Cell, code string) {
-	if code = strings.TrimSpace(withoutPackageClause(code)); code != "" && !cell.Silent {
+	if code = strings.TrimSpace(code); code != "" && !cell.Silent {
 		s.script = append(s.script, code)
 	}
 }
@@ -83,12 +83,8 @@ func (s *Session) showEarly(result Result) {
 	if result.Page != "" {
 		s.printf("%s\n", strings.TrimSuffix(result.Page, "\n"))
 	}
-	switch {
-	case result.Value == nil:
-	case s.options.Screen != nil:
-		s.options.Screen.Show(*result.Value)
-	default:
-		s.printf("%s\n", display.Text(*result.Value))
+	if result.Value != nil {
+		display.ScreenOr(s.options.Screen, s.options.Stdout).Show(*result.Value)
 	}
 }
 
@@ -97,7 +93,5 @@ func (s *Session) printf(format string, args ...any) { fprintf(s.options.Stdout,
 func (s *Session) warnf(format string, args ...any) { fprintf(s.options.Stderr, format, args...) }
 
 func fprintf(w io.Writer, format string, args ...any) {
-	if w != nil {
-		_, _ = fmt.Fprintf(w, format, args...) // like a cell's own fmt.Print
-	}
+	_, _ = fmt.Fprintf(w, format, args...) // like a cell's own fmt.Print
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"go/token"
@@ -46,10 +47,7 @@ func objectNames(objects []types.Object) (names []string) {
 
 // hintFor says what to try in place of a word that is not known.
 func hintFor(word string, known []string) string {
-	if i := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, word) }); i >= 0 {
-		return "did you mean " + known[i] + "?"
-	}
-	return "%help lists what there is"
+	return cmp.Or(check.Suggest(word, known), "%help lists what there is")
 }
 
 func overview() string {
@@ -64,7 +62,7 @@ func overview() string {
 	for _, group := range stdlib.Groups() {
 		fmt.Fprintf(&page, "\n%s\n", group.Title)
 		for _, doc := range group.Docs {
-			row(doc.Name, strings.TrimPrefix(doc.Summary, doc.Name+" "))
+			row(doc.Name, strings.TrimPrefix(strings.TrimPrefix(doc.Summary, "A "), doc.Name+" "))
 		}
 	}
 	page.WriteString("\nMagics\n")
@@ -160,12 +158,10 @@ func (s *Session) docOf(obj types.Object) (stdlib.Doc, bool) {
 	if f, ok := obj.(*types.Func); ok && f.Signature().Recv() != nil {
 		return stdlib.Help(strings.TrimPrefix(check.TypeString(f.Signature().Recv().Type()), "*") + "." + f.Name())
 	}
-	for _, name := range stdlib.PreludeNames() {
-		if p := s.library.Prelude(name); p == obj || strings.EqualFold(name, obj.Name()) && types.Identical(p.Type(), obj.Type()) {
-			return stdlib.Help(name)
-		}
+	if original := s.library.Prelude(obj.Name()); original == nil || original.Pkg() != obj.Pkg() || kindOf(obj) == kindField {
+		return stdlib.Doc{}, false
 	}
-	return stdlib.Doc{}, false
+	return stdlib.Help(obj.Name())
 }
 
 func docPage(doc stdlib.Doc, more ...string) string {

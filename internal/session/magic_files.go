@@ -45,11 +45,7 @@ func (s *Session) magicLoad(ctx context.Context, argument string, cell Cell) (Re
 	if err := s.evalFile(ctx, path, source); err != nil {
 		return Result{}, err
 	}
-	code := string(source)
-	if withoutPackageClause(code) != code && s.Defines("main") {
-		code += "\nmain()"
-	}
-	s.record(cell, code)
+	s.record(cell, string(source))
 	return Result{}, nil
 }
 

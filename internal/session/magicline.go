@@ -191,16 +191,3 @@ func isBlank(code string) bool {
 	}
 	return statusOfGo(code) == Complete
 }
-
-func withoutPackageClause(code string) string {
-	start := -1
-	for l := range lexemes(code, 0) {
-		if start >= 0 {
-			return code[:start] + strings.TrimLeft(code[l.end:], "; \t\n")
-		} else if l.token != token.PACKAGE {
-			break
-		}
-		start = l.start
-	}
-	return code
-}

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/bezout-lab/bezout/internal/check"
 )
 
 // A magic is a command to the session rather than Go.
@@ -62,7 +64,7 @@ func magics() []magic {
 		{"%cd", "[DIR]", "Change the working directory.",
 			"With no DIR it goes home, and with - to the previous directory.",
 			takesPath, (*Session).magicCd},
-		{"%go111module", "[on|off]", "Do nothing; for notebooks written for gophernotes.", "",
+		{"%go111module", "", "Do nothing; for notebooks written for gophernotes.", "",
 			takesText, func(*Session, context.Context, string, Cell) (Result, error) { return Result{}, nil }},
 		{"!", "COMMAND", "Run a shell command; so does $COMMAND.",
 			"A line that starts with ! and a variable, a constant, a call or a bracket is Go's\nnegation. A line that starts with $ is always a command.",
@@ -102,7 +104,8 @@ func (m *magic) synopsis() string {
 }
 
 func magicError(cell Cell, err error) error {
-	return &Error{Kind: "error", Message: fmt.Sprintf("%s:%d: %v", cell.Name, cell.Line, err)}
+	at := check.Position{Source: cell.source(), Offset: len(cell.Code) - len(strings.TrimLeft(cell.Code, " \t"))}
+	return &Error{Kind: "error", Message: err.Error(), report: formatProblem(check.Problem{Position: at, Message: err.Error()})}
 }
 
 // errUsage is a magic's answer to an argument of the wrong form.

@@ -53,20 +53,20 @@ func (r *cellReader) measure(ctx context.Context, lines []string) (n int, final 
 	r.planned = nil
 	p := preview{in: r.in, lines: lines[:len(lines):len(lines)]}
 	source := func(i int) (string, bool) { return p.line(ctx, i) }
-	first, complete := statementAt(source, 0)
-	if !complete {
+	first := statementAt(source, 0)
+	if !first.complete {
 		return max(first.lines, len(lines)+1), false
 	}
-	// Only the last statement can reach a line that may yet change.
+	sizes, unfinished := groupDeclarations(source, first, r.isDefined)
 	end := 0
-	for _, size := range groupDeclarations(source, first, r.isDefined) {
-		if end += size; p.open && end == len(p.lines) {
+	for _, size := range sizes {
+		if end += size; (unfinished || p.open) && end == len(p.lines) { // it may yet change
 			break
 		}
 		r.planned = append(r.planned, size)
 	}
 	if len(r.planned) == 0 {
-		return end, false
+		return max(end, len(lines)+1), false
 	}
 	n, r.planned = r.planned[0], r.planned[1:]
 	return n, true
@@ -76,14 +76,15 @@ func (r *cellReader) measure(ctx context.Context, lines []string) (n int, final 
 type lineSource func(i int) (string, bool)
 
 type statement struct {
-	code  string
-	lines int
+	code     string
+	lines    int
+	complete bool
 }
 
 // statementAt returns the statement that starts at a line, or all that there is
 // of it. One with a mistake still runs to its closing bracket, if that has come:
 // the rest of a broken function must not be run as if it stood alone.
-func statementAt(source lineSource, start int) (s statement, complete bool) {
+func statementAt(source lineSource, start int) (s statement) {
 	var code strings.Builder
 	var open nesting
 	extend := func() bool {
@@ -94,7 +95,7 @@ func statementAt(source lineSource, start int) (s statement, complete bool) {
 			}
 			code.WriteString(line)
 			open.add(line)
-			s = statement{code.String(), s.lines + 1}
+			s.code, s.lines = code.String(), s.lines+1
 		}
 		return ok
 	}
@@ -113,11 +114,11 @@ func statementAt(source lineSource, start int) (s statement, complete bool) {
 				status = session.Invalid
 			}
 		}
-		if status != session.Incomplete {
-			return s, true
+		if s.complete = status != session.Incomplete; s.complete {
+			break
 		}
 	}
-	return s, false
+	return s
 }
 
 // isComment reports whether code is a comment that belongs to the next line.

@@ -10,7 +10,7 @@ import (
 // A declaration is a statement that Go allows at the top of a file, or a gap
 // between two.
 type declaration struct {
-	lines    int
+	statement
 	declares []string // a method is "T.M"
 	provides []string // for a method, both T and M
 	uses     []string
@@ -22,11 +22,11 @@ type declaration struct {
 // groupDeclarations returns the numbers of lines in the cell that starts with
 // first, and perhaps in the cells after it. Go code often uses a name above its
 // declaration, so such declarations share a cell. Others keep their own, and so
-// do not fail together.
-func groupDeclarations(source lineSource, first statement, isDefined func(string) bool) []int {
+// do not fail together. The last cell may be unfinished.
+func groupDeclarations(source lineSource, first statement, isDefined func(string) bool) (sizes []int, unfinished bool) {
 	run := declarationRun(source, first)
 	if len(run) == 0 {
-		return []int{first.lines}
+		return []int{first.lines}, false
 	}
 	lastProvider := map[string]int{}
 	for i, d := range run {
@@ -34,7 +34,6 @@ func groupDeclarations(source lineSource, first statement, isDefined func(string
 			lastProvider[name] = i
 		}
 	}
-	var sizes []int
 	size, reach := 0, 0
 	for i, d := range run {
 		if d.isPackage {
@@ -49,7 +48,7 @@ func groupDeclarations(source lineSource, first statement, isDefined func(string
 			sizes, size = append(sizes, size), 0
 		}
 	}
-	return sizes
+	return sizes, !run[len(run)-1].complete
 }
 
 func (d declaration) isMethod() bool { return len(d.provides) > len(d.declares) }
@@ -71,14 +70,14 @@ func declarationRun(source lineSource, first statement) (run []declaration) {
 		}
 		run = append(run, d)
 		next += s.lines
-		if s, ok = statementAt(source, next); !ok {
+		if s = statementAt(source, next); s.lines == 0 {
 			return run
 		}
 	}
 }
 
 func parseDeclaration(s statement) (d declaration, ok bool) {
-	d.lines = s.lines
+	d.statement = s
 	code := s.code
 	switch firstToken(code) {
 	case token.EOF:
@@ -91,7 +90,7 @@ func parseDeclaration(s statement) (d declaration, ok bool) {
 		return d, false
 	}
 	file, err := parser.ParseFile(token.NewFileSet(), "", code, parser.SkipObjectResolution)
-	if err != nil {
+	if err != nil && s.complete {
 		return d, false
 	}
 	for _, decl := range file.Decls {
