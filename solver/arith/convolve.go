@@ -185,27 +185,26 @@ func (t *triples) withLeast(a uint64) uint64 {
 			below[side] = t.sums[a][j]
 			if j > i {
 				below[side] = t.sums[a-1][j]
-				pairs.AddUnsigned(f[j], far[others[1-side]])
+				pairs = pairs.PlusUnsigned(f[j], far[others[1-side]])
 			}
 		}
-		pairs.AddUnsigned(cross[i], 1)
-		pairs.AddUnsigned(below[0], below[1])
-		pairs.AddUnsigned(t.modulus-t.sums[v][others[0]], t.sums[v][others[1]])
-		total.AddUnsigned(f[i], pairs.Mod(t.modulus))
+		pairs = pairs.PlusUnsigned(cross[i], 1)
+		pairs = pairs.PlusUnsigned(below[0], below[1])
+		pairs = pairs.PlusUnsigned(t.modulus-t.sums[v][others[0]], t.sums[v][others[1]])
+		total = total.PlusUnsigned(f[i], pairs.Mod(t.modulus))
 	}
 	return total.Mod(t.modulus)
 }
 
-func (t *triples) run(a, first, last uint64) (cross [3]wide.Sum) {
+// run is the part of cross for b from first to last.
+func (t *triples) run(a, first, last uint64) [3]wide.Sum {
+	var c0, c1, c2 wide.Sum
 	for b := first; b <= last; b++ {
 		f0, f1, f2 := t.term(b)
 		far := &t.sums[t.Index(a*b)]
-		cross[0].AddUnsigned(f1, far[2])
-		cross[0].AddUnsigned(f2, far[1])
-		cross[1].AddUnsigned(f0, far[2])
-		cross[1].AddUnsigned(f2, far[0])
-		cross[2].AddUnsigned(f0, far[1])
-		cross[2].AddUnsigned(f1, far[0])
+		c0 = c0.PlusUnsigned(f1, far[2]).PlusUnsigned(f2, far[1])
+		c1 = c1.PlusUnsigned(f0, far[2]).PlusUnsigned(f2, far[0])
+		c2 = c2.PlusUnsigned(f0, far[1]).PlusUnsigned(f1, far[0])
 	}
-	return cross
+	return [3]wide.Sum{c0, c1, c2}
 }

@@ -100,7 +100,7 @@ func (s *longSum) addProduct(x *big.Int, y int64) {
 	}
 	y *= int64(x.Sign())
 	for i, word := range words {
-		(*s)[i].AddScaled(uint64(word), y)
+		(*s)[i] = (*s)[i].PlusScaled(uint64(word), y)
 	}
 }
 

@@ -176,7 +176,7 @@ func TestWindowHoldsItsValues(t *testing.T) {
 func TestRowsDivideExactly(t *testing.T) {
 	w, random := new(window), rand.New(rand.NewPCG(7, 8))
 	for i := range w.entries {
-		w.entries[i] = byte(random.Uint32())
+		w.entries[i] = uint16(random.Uint32())
 	}
 	eachPath(t, func(t *testing.T) {
 		for range 20000 {

@@ -11,9 +11,9 @@ const (
 	// keeps the window's lines that they share in the first-level cache.
 	tileRows   = 64
 	tileLength = 256
-)
 
-var shortNearRow = tune("R", 48)
+	shortNearRow = 64
+)
 
 var windows = sync.Pool{New: func() any { return new(window) }}
 

@@ -5,38 +5,33 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/cpu"
 	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/arith/internal/wide"
 )
 
 // Estimated cycles, which balance the jobs and drive the progress reports.
 const (
-	sieveCost    = 0.7 // for each integer sieved
-	nearCost     = 6   // more, for each near integer
-	farCost      = 30  // for each far value of kn
-	termCost     = 1.1
-	unlistedCost = 24 // for a term whose n is past the lists
+	sieveCost = 0.7 // for each integer sieved
+	nearCost  = 6   // more, for each near integer
+	farCost   = 30  // for each far value of kn
+	termCost  = 1.6
 )
 
 // A plan divides the work for one N. Limits are in the sieve's cells.
 type plan struct {
 	n       uint64
-	listed  uint64 // the lists hold n below this
-	near    uint64 // quotients below this are near
-	sieved  uint64 // u
-	density float64
+	listed  uint64  // the lists hold n below this
+	near    uint64  // quotients below this are near
+	sieved  uint64  // u
+	density float64 // the share of the k that are wanted
 }
 
 // newPlan returns the fastest plan for n, when the given share of the k is wanted.
 func newPlan(n uint64, density float64) plan {
-	balance := tune("A", 0.52)
-	if !cpu.AVX2 {
-		balance = tune("A", 0.55)
-	}
-	u := balance * math.Pow(density*float64(n), 2.0/3)
+	// The factors are measured. The time hardly changes within 30% of them.
+	u := 0.55 * math.Pow(density*float64(n), 2.0/3)
 	root := math.Sqrt(float64(n))
-	return makePlan(n, min(root/2, tune("L", 128)*math.Sqrt(u)), tune("S", 2)*root, u, density)
+	return makePlan(n, min(root/2, 128*math.Sqrt(u)), 1.8*root, u, density)
 }
 
 // makePlan rounds limits to cells and raises them to what the formulas need:

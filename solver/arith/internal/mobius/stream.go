@@ -113,7 +113,7 @@ func (s *Stream) follow(m *work.Meter, p plan) (*big.Int, error) {
 	last := weighted{weights: w}
 	for _, spike := range w.spikes {
 		if spike.j <= p.top() {
-			last.plain.AddProduct(spike.weight, top[spike.j]-total)
+			last.plain = last.plain.PlusProduct(spike.weight, top[spike.j]-total)
 		}
 	}
 	var values [256]farValue
@@ -152,13 +152,11 @@ type streamPart struct {
 func (p *streamPart) segment(s *sieve.Segment) {
 	n := p.plan.n
 	if p.job.first < p.plan.near && p.sum.period > 0 {
-		for g, mu := range s.Mobius(s.Bounds()) {
-			p.sum.addPrefix(n/g, mu)
-		}
+		p.sum.addCells(n, s)
 	}
 	after, last := p.plan.above(s.First+uint64(len(s.Cells))), p.plan.above(s.First)
 	for _, spike := range p.sum.spikes[p.spikesUpTo(after):p.spikesUpTo(last)] {
-		p.sum.plain.AddProduct(spike.weight, s.Sum(n/spike.j))
+		p.sum.plain = p.sum.plain.PlusProduct(spike.weight, s.Sum(n/spike.j))
 	}
 }
 
@@ -178,6 +176,6 @@ func (p *streamPart) done(total int64) {
 		p.sum.addPrefix(last, total)
 	}
 	for _, spike := range p.sum.spikes[:p.spikesUpTo(last)] {
-		p.sum.plain.AddProduct(spike.weight, total)
+		p.sum.plain = p.sum.plain.PlusProduct(spike.weight, total)
 	}
 }

@@ -107,21 +107,65 @@ func newWeights(q Steps, skip []uint64) *weights {
 //	W(y) = a·t + b·t(t−1)/2 + prefix[r].value + prefix[r].slope·t.
 type weighted struct {
 	*weights
-	plain, turns, pairs wide.Sum // of the last two terms, of t, and of t(t−1)
+	plain wide.Sum // of the last two terms
+	turns int64    // of t
+	pairs wide.Sum // of t(t−1)
+}
+
+// split returns y/period and the remainder.
+func (w *weights) split(y uint64) (t, r uint64) {
+	t, _ = bits.Mul64(y, w.inverse)
+	if r = y - t*w.period; r >= w.period {
+		return t + 1, r - w.period
+	}
+	return t, r
 }
 
 // addPrefix adds c·W(y), for |c·y/period| < 2^63.
 func (s *weighted) addPrefix(y uint64, c int64) {
-	t, _ := bits.Mul64(y, s.inverse)
-	r := y - t*s.period
-	if r >= s.period {
-		t, r = t+1, r-s.period
-	}
+	t, r := s.split(y)
 	p, ct := s.prefix[r], c*int64(t)
-	s.plain.AddProduct(c, p.value)
-	s.plain.AddProduct(ct, p.slope)
-	s.turns.AddProduct(ct, 1)
-	s.pairs.AddProduct(ct, int64(t)-1)
+	s.plain = s.plain.PlusProduct(c, p.value)
+	s.plain = s.plain.PlusProduct(ct, p.slope)
+	s.turns += ct
+	s.pairs = s.pairs.PlusProduct(ct, int64(t)-1)
+}
+
+// addCells adds μ′(g)·W(n/g) for the g of a segment. It is addPrefix in batches,
+// so that the loads from prefix, which miss the cache, overlap.
+func (s *weighted) addCells(n uint64, segment *sieve.Segment) {
+	const batch = 8 // cells
+	var (
+		ts     [64 * batch]uint64
+		values [64 * batch]linear
+	)
+	for first := 0; first < len(segment.Cells); first += batch {
+		for _, mu := range [2]int64{1, -1} {
+			count := 0
+			for i, c := range segment.Cells[first:min(first+batch, len(segment.Cells))] {
+				mask := c.Plus
+				if mu < 0 {
+					mask = c.Minus
+				}
+				for ; mask != 0; mask &= mask - 1 {
+					ts[count] = n / sieve.Lowest(segment.First+uint64(first+i), mask)
+					count++
+				}
+			}
+			for i, y := range ts[:count] {
+				t, r := s.split(y)
+				ts[i], values[i] = t, s.prefix[r]
+			}
+			plain, pairs, turns := s.plain, s.pairs, uint64(0)
+			for i, t := range ts[:count] {
+				plain = plain.Plus(mu*values[i].value).PlusScaled(t, mu*values[i].slope)
+				pairs = pairs.PlusScaled(t, mu*int64(t-1))
+				turns += t
+			}
+			s.plain, s.pairs = plain, pairs
+			s.turns += mu * int64(turns)
+		}
+	}
 }
 
 // addRun adds w(first+i)·values[i].sum for each i.
@@ -134,7 +178,7 @@ func (s *weighted) addRun(first uint64, values []farValue) {
 		last := prefix[0].value + t*prefix[0].slope
 		for i, p := range prefix[1 : count+1] {
 			next := p.value + t*p.slope
-			sum.AddProduct(next-last, values[i].sum)
+			sum = sum.PlusProduct(next-last, values[i].sum)
 			last = next
 		}
 		values = values[count:]
@@ -145,7 +189,7 @@ func (s *weighted) addRun(first uint64, values []farValue) {
 func (s *weighted) big() *big.Int {
 	sum := s.plain.Big()
 	if s.period > 0 {
-		whole, turns, pairs := s.prefix[s.period], s.turns.Big(), s.pairs.Big()
+		whole, turns, pairs := s.prefix[s.period], big.NewInt(s.turns), s.pairs.Big()
 		sum.Add(sum, turns.Mul(turns, big.NewInt(whole.value)))
 		sum.Add(sum, pairs.Mul(pairs.Rsh(pairs, 1), big.NewInt(whole.slope)))
 	}

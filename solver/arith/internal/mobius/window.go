@@ -2,6 +2,7 @@ package mobius
 
 import (
 	"encoding/binary"
+	"unsafe"
 
 	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
 )
@@ -20,15 +21,12 @@ const (
 type window struct {
 	origin uint64 // the first q
 	base   int64  // what each entry lacks
-	// Sixteen bits an entry, little-endian, so that fill can store four at once.
 	// A window has under 24,000 rough numbers, and each moves the value by 2 at most.
-	entries [2 * windowSlots]byte
+	entries [windowSlots]uint16
 }
 
-func (w *window) at(q int64) int64 {
-	i := 2 * ((uint64(q) - w.origin) % windowSlots)
-	return int64(binary.LittleEndian.Uint16(w.entries[i : i+2]))
-}
+// at is the entry for q.
+func (w *window) at(q int64) int64 { return int64(w.entries[(uint64(q)-w.origin)%windowSlots]) }
 
 // stepBias keeps the change within a turn of the wheel from going negative.
 const stepBias = 16
@@ -50,7 +48,7 @@ func (w *window) fill(first uint64, cells []sieve.Cell, mu int64) {
 	w.origin = first * sieve.CellSpan
 	start := 32000 * (1 - mu) // the values rise for μ = 1, and fall for μ = −1
 	w.base = cells[0].Before + mu*sieve.Count(w.origin) - start
-	binary.LittleEndian.PutUint16(w.entries[:], uint16(start))
+	w.entries[0] = uint16(start)
 	var turns [8 * 32]uint64
 	for done := 0; done < len(cells); done += len(turns) / 8 {
 		batch := cells[done:min(done+len(turns)/8, len(cells))]
@@ -69,21 +67,21 @@ func (w *window) fill(first uint64, cells []sieve.Cell, mu int64) {
 				a, b = a>>8, b>>8
 			}
 		}
-		expand(w.entries[2*done*sieve.CellSpan:], turns[:8*len(batch)])
+		expand(w.entries[done*sieve.CellSpan:], turns[:8*len(batch)])
 	}
 }
 
 // expandGo writes 30 entries for each turn after the first entry, which it reads.
 // Byte b of a turn is stepBias plus the change up to the turn's b-th number. It
 // may overwrite the next two entries.
-func expandGo(entries []byte, turns []uint64) {
+func expandGo(entries []uint16, turns []uint64) {
 	const lanes = 0x0001000100010001
-	put := binary.LittleEndian.PutUint64
-	value := uint64(binary.LittleEndian.Uint16(entries)) * lanes
+	put := func(b []byte, v uint64) { binary.NativeEndian.PutUint64(b, v) }
+	value := uint64(entries[0]) * lanes
 	for i, steps := range turns {
 		value -= stepBias * lanes
 		after := func(b int) uint64 { return value + steps>>(8*b)&0xff*lanes }
-		out := (*[66]byte)(entries[60*i:])
+		out := (*[2 * 33]byte)(unsafe.Pointer((*[33]uint16)(entries[30*i:]))) // to store four at once
 		put(out[2*1:], after(0))
 		put(out[2*5:], after(0))
 		put(out[2*7:], after(1))
@@ -99,13 +97,17 @@ func expandGo(entries []byte, turns []uint64) {
 }
 
 // sumRowGo is the sum of the entries at x·r for each r in inverse. Those
-// quotients must lie in the window, with x = ½ + an integer below floatLimit.
+// quotients must lie in the window, which is not checked, and
+// x must be ½ + an integer below floatLimit.
 func (w *window) sumRowGo(x float64, inverse []float64) (sum int64) {
-	for ; len(inverse) >= 4; inverse = inverse[4:] {
-		sum += w.at(int64(x*inverse[0])) + w.at(int64(x*inverse[1])) + w.at(int64(x*inverse[2])) + w.at(int64(x*inverse[3]))
+	entries, origin := unsafe.Pointer(&w.entries), int64(w.origin)
+	at := func(r float64) int64 { return int64(*(*uint16)(unsafe.Add(entries, 2*(int64(r*x)-origin)))) }
+	for ; len(inverse) > 8; inverse = inverse[8:] {
+		sum += at(inverse[0]) + at(inverse[1]) + at(inverse[2]) + at(inverse[3])
+		sum += at(inverse[4]) + at(inverse[5]) + at(inverse[6]) + at(inverse[7])
 	}
 	for _, r := range inverse {
-		sum += w.at(int64(x * r))
+		sum += at(r)
 	}
 	return sum
 }

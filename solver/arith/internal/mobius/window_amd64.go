@@ -19,9 +19,9 @@ func (w *window) addColumn(sums []int64, xs []float64, r float64) {
 	}
 }
 
-func expand(entries []byte, turns []uint64) {
+func expand(entries []uint16, turns []uint64) {
 	if cpu.AVX2 {
-		expandAVX2(entries[:60*len(turns)+6], turns)
+		expandAVX2(entries[:30*len(turns)+3], turns)
 	} else {
 		expandGo(entries, turns)
 	}
@@ -31,7 +31,7 @@ func expand(entries []byte, turns []uint64) {
 func addColumnAVX2(w *window, sums []int64, xs []float64, r float64)
 
 //go:noescape
-func expandAVX2(entries []byte, turns []uint64)
+func expandAVX2(entries []uint16, turns []uint64)
 
 //go:noescape
 func sumRowAVX2(w *window, x float64, inverse []float64) int64

@@ -162,7 +162,7 @@ GLOBL picks<>(SB), RODATA|NOPTR, $80
 
 // expandAVX2 is expandGo, for at least one turn.
 //
-// func expandAVX2(entries []byte, turns []uint64)
+// func expandAVX2(entries []uint16, turns []uint64)
 TEXT ·expandAVX2(SB), NOSPLIT, $0-48
 	MOVQ         entries_base+0(FP), DI
 	MOVQ         turns_base+24(FP), SI

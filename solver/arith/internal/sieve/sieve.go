@@ -25,6 +25,7 @@ const (
 
 	blockPrimeLimit   = 1024
 	segmentPrimeLimit = segmentCells * 8
+	blockSquares      = 5 // how many of the least squares go by the block
 	denseSquareLimit  = 180
 )
 
@@ -75,6 +76,7 @@ func (s *Sieve) Segments(first, end uint64) iter.Seq[*Segment] {
 	return func(yield func(*Segment) bool) {
 		round := s.start(first, end)
 		small, middling := s.strikersBelow(blockPrimeLimit), s.strikersBelow(segmentPrimeLimit)
+		frequent := min(len(s.dense), 8*blockSquares)
 		segment := new(Segment)
 		for base := first; base < end; base += round {
 			count := min(round, end-base)
@@ -84,10 +86,11 @@ func (s *Sieve) Segments(first, end uint64) iter.Seq[*Segment] {
 				hi := min(lo+segmentCells, count)
 				segment.First, segment.Cells = base+lo, s.cells[:hi-lo]
 				strike(s.logs, s.strikers[small:middling], hi*cellBytes)
+				s.flagDense(s.dense[frequent:], base*cellBytes, hi*cellBytes)
 				for a := lo; a < hi; a += blockCells {
 					b := min(a+blockCells, hi)
 					strike(s.logs, s.strikers[:small], b*cellBytes)
-					s.flagDense(base*cellBytes, b*cellBytes)
+					s.flagDense(s.dense[:frequent], base*cellBytes, b*cellBytes)
 					segment.Total = finish(segment.Cells[a-lo:b-lo], s.logs[a*cellBytes:b*cellBytes], base+a, segment.Total)
 				}
 				if !yield(segment) {
@@ -161,10 +164,10 @@ func (s *Sieve) strikersBelow(p uint32) int {
 
 // flagDense flags the multiples of small squares in the first n bytes of a
 // round that begins at origin. Weights never carry into the flag.
-func (s *Sieve) flagDense(origin, n uint64) {
+func (s *Sieve) flagDense(dense []progression, origin, n uint64) {
 	logs := s.logs[:n]
-	for i := range s.dense {
-		d := &s.dense[i]
+	for i := range dense {
+		d := &dense[i]
 		j, step := d.next-origin, d.step
 		for ; j < uint64(len(logs)); j += step {
 			logs[j] |= squareFlag

@@ -7,28 +7,32 @@ import (
 	"math/bits"
 )
 
-// A Sum is a signed 128-bit accumulator. The zero value is 0.
+// A Sum is a signed 128-bit integer. The zero value is 0. Its methods take and
+// return values, so that a loop can keep one in registers.
 type Sum struct{ hi, lo uint64 }
 
-// AddProduct adds x·y.
-func (s *Sum) AddProduct(x, y int64) {
+// Plus is s + x.
+func (s Sum) Plus(x int64) Sum { return s.plus(uint64(x>>63), uint64(x)) }
+
+// PlusProduct is s + x·y.
+func (s Sum) PlusProduct(x, y int64) Sum {
 	hi, lo := bits.Mul64(uint64(x), uint64(y))
-	s.add(hi-uint64(x>>63&y)-uint64(y>>63&x), lo)
+	return s.plus(hi-uint64(x>>63&y+y>>63&x), lo)
 }
 
-// AddScaled adds x·y.
-func (s *Sum) AddScaled(x uint64, y int64) {
+// PlusScaled is s + x·y.
+func (s Sum) PlusScaled(x uint64, y int64) Sum {
 	hi, lo := bits.Mul64(x, uint64(y))
-	s.add(hi-uint64(y>>63)&x, lo)
+	return s.plus(hi-uint64(y>>63)&x, lo)
 }
 
-// AddUnsigned adds x·y.
-func (s *Sum) AddUnsigned(x, y uint64) { s.add(bits.Mul64(x, y)) }
+// PlusUnsigned is s + x·y.
+func (s Sum) PlusUnsigned(x, y uint64) Sum { return s.plus(bits.Mul64(x, y)) }
 
-func (s *Sum) add(hi, lo uint64) {
-	var carry uint64
-	s.lo, carry = bits.Add64(s.lo, lo, 0)
-	s.hi, _ = bits.Add64(s.hi, hi, carry)
+func (s Sum) plus(hi, lo uint64) Sum {
+	lo, carry := bits.Add64(s.lo, lo, 0)
+	hi, _ = bits.Add64(s.hi, hi, carry)
+	return Sum{hi, lo}
 }
 
 // Mod is s modulo m, for s ≥ 0.
