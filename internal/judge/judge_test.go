@@ -168,6 +168,8 @@ func TestBadInputNamesLineAndCause(t *testing.T) {
 		"34,000 1234,000":                "may be a decimal",
 		"1 1\n1,234":                     `line 2: the separator changes, so "1,234" on line 2 may be one number or two`,
 		"1,234\n1 1":                     `line 2: the separator changes, so "1,234" on line 1`,
+		"1;1\n1 234;":                    `line 2: the separator changes, so "1 234;" on line 2`,
+		"1,1\n\"1,234\",":                `line 2: expected two numbers, found only "1234"`,
 		"34 l2":                          `line 1: "l2" is not a number; if this line is a title`,
 		"l5 24\n1 1":                     `line 1: "l5" is not a number`,
 		"abc 12\n1 1":                    `line 1: "abc" is not a number`,
@@ -185,7 +187,8 @@ func TestBadInputNamesLineAndCause(t *testing.T) {
 		"1\n1 1\n1 1":                    "line 3: more pairs than the count of 1 on line 1",
 		"id,x,y\n1,34":                   "line 2: expected 3 columns",
 		"id,a,b\n1,,12":                  `line 2: "" is not a number`,
-		"only words\nhere":               "no pair of numbers in 2 lines",
+		"only words\nhere":               "line 2: the input ends with no pair of numbers",
+		"a,b\n,1\n15,24":                 `line 2: expected two numbers, found only "1"`,
 		"PK\x03\x04":                     "line 1: this is not text",
 		"1 1e99999999999999999999":       "passes the limit of 1000000 digits",
 		"1 1\n1 " + digits(maxDigits+1):  `line 2: "` + digits(40) + `…" passes the limit`,
@@ -278,6 +281,7 @@ func FuzzRun(f *testing.F) {
 		f.Add(data)
 	}
 	f.Add([]byte(",a,b\n0,\"1,234.0\",1e3 # x\n"))
+	f.Add([]byte(` "18446744073709551609" , 012 `))
 	verdicts := regexp.MustCompile(`^((Stan|Ollie) wins\n)*$`)
 	hugeExponent := regexp.MustCompile(`e\d{5}`)
 	f.Fuzz(func(t *testing.T, data []byte) {

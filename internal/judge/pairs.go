@@ -7,6 +7,8 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+
+	"github.com/bezout-lab/bezout/internal/exact"
 )
 
 // A pairReader follows the shape of a whole input: headings, perhaps a count,
@@ -38,7 +40,7 @@ func (p *pairReader) next() error {
 		line, err := p.lines.next()
 		if errors.Is(err, io.EOF) {
 			if p.heading != "" && p.pairs == 0 && p.countLine == 0 {
-				return fmt.Errorf("no pair of numbers in %d lines of text", p.lines.number)
+				return p.lines.fault(errors.New("the input ends with no pair of numbers, only text"))
 			}
 			return p.end()
 		} else if err != nil {
@@ -99,14 +101,25 @@ func (p *pairReader) parse(line []byte) (isPair bool, err error) {
 	case err != nil:
 		return false, err
 	case len(r.numbers) == 1:
-		return false, p.setCount(r.numbers[0])
+		if emptyFirstCell := strings.IndexAny(strings.TrimLeft(text, `"`), ",;") == 0; !emptyFirstCell && p.setCount(r.numbers[0]) {
+			return false, nil
+		}
+		return false, fmt.Errorf("expected two numbers, found only %s", quoted(r.numbers[0]))
 	}
-	p.a.SetString(r.numbers[0], 10)
-	p.b.SetString(r.numbers[1], 10)
-	if _, grouped := ungroup(strings.TrimSpace(text)); grouped && r.separator != ' ' && p.doubtful == "" {
+	if err := errors.Join(setNumber(&p.a, r.numbers[0]), setNumber(&p.b, r.numbers[1])); err != nil {
+		return false, err
+	}
+	if _, grouped := ungroup(strings.Trim(text, padding)); grouped && p.doubtful == "" && (r.separator != ' ' || strings.ContainsAny(text, ",;|")) {
 		p.doubtful, p.doubtfulLine, p.lastSeen = text, p.lines.number, 0
 	}
 	return true, p.noteSeparator(r.separator)
+}
+
+// setNumber goes through package exact, whose parser is quicker for huge numbers.
+func setNumber(z *big.Int, digits string) error {
+	n, err := exact.Parse(digits)
+	z.Set(n.Big())
+	return err
 }
 
 func (p *pairReader) read(text string) (reading, error) {
@@ -116,14 +129,14 @@ func (p *pairReader) read(text string) (reading, error) {
 	return readLine(text)
 }
 
-func (p *pairReader) setCount(number string) (err error) {
-	if p.pairs == 0 && p.countLine == 0 {
-		if p.count, err = strconv.ParseInt(number, 10, 64); err == nil && p.count >= 0 {
-			p.countLine = p.lines.number
-			return nil
-		}
+// setCount reports whether a number that stands alone can be the count.
+func (p *pairReader) setCount(number string) bool {
+	count, err := strconv.ParseInt(number, 10, 64)
+	if err != nil || count < 0 || p.pairs > 0 || p.countLine > 0 {
+		return false
 	}
-	return fmt.Errorf("expected two numbers, found only %s", quoted(number))
+	p.count, p.countLine = count, p.lines.number
+	return true
 }
 
 func (p *pairReader) noteSeparator(separator rune) error {

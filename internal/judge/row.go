@@ -1,8 +1,10 @@
 package judge
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,6 +12,9 @@ import (
 
 // separators are tried in this order; a space stands for any run of blanks.
 var separators = []rune{';', '|', '\t', ',', ' ', fixedSpace}
+
+// padding is what empty cells leave at either end of a line.
+const padding = ",;| \t"
 
 // A row is a line cut at one separator.
 type row struct {
@@ -78,7 +83,6 @@ func read(cells []string, separator rune) (reading, error) {
 // readLine finds the separator that cuts text into two numbers. Failing that
 // it returns one number, or the most telling complaint.
 func readLine(text string) (reading, error) {
-	const padding = ",;| \t" // empty cells at either end
 	for _, brackets := range []string{"()", "[]", "{}"} {
 		text = unwrap(strings.Trim(text, padding), brackets)
 	}
@@ -116,30 +120,52 @@ func readLine(text string) (reading, error) {
 	if single == nil {
 		single = []string{unquote(text)}
 	}
-	if single[0] != text && strings.ContainsAny(single[0], " \t;,") { // a whole line in one cell
-		return readLine(single[0])
+	if _, grouped := ungroup(single[0]); !grouped && single[0] != text && strings.ContainsAny(single[0], " \t;,") {
+		return readLine(single[0]) // a whole line in one cell
 	}
 	return read(single, 0)
 }
 
-// plainPair reads the usual line quickly: two numbers of up to 19 digits with
-// one separator. Anything else is left to readLine.
+// plainPair reads the usual line quickly: two numbers below 2^64, perhaps
+// quoted or padded with blanks. Anything else is left to readLine.
 func plainPair(line []byte) (a, b uint64, separator byte, ok bool) {
-	a, i := leadingNumber(line)
-	if i == 0 || i == len(line) {
+	a, rest, ok := leadingNumber(skipBlanks(line))
+	if !ok || len(rest) == 0 {
 		return 0, 0, 0, false
 	}
-	separator = line[i]
-	b, j := leadingNumber(line[i+1:])
-	ok = j > 0 && i+1+j == len(line) &&
-		(separator == ' ' || separator == '\t' || separator == ';' || separator == ',' && (i > 3 || j != 3))
-	return a, b, separator, ok
+	separator = rest[0]
+	if rest = skipBlanks(rest); len(rest) > 0 && (rest[0] == ',' || rest[0] == ';') {
+		separator, rest = rest[0], skipBlanks(rest[1:])
+	} else if separator != ' ' && separator != '\t' {
+		return 0, 0, 0, false
+	}
+	b, rest, ok = leadingNumber(rest)
+	mayBeOneNumber := separator == ',' && a < 1000 && b < 1000
+	return a, b, separator, ok && len(skipBlanks(rest)) == 0 && !(mayBeOneNumber && endsInGroup(line))
 }
 
-func leadingNumber(text []byte) (n uint64, length int) {
-	for length < min(len(text), 19) && text[length]-'0' <= 9 {
-		n = 10*n + uint64(text[length]-'0')
-		length++
+// endsInGroup reports whether three characters follow the comma of line.
+func endsInGroup(line []byte) bool {
+	_, after, _ := bytes.Cut(line, []byte{','})
+	return len(bytes.TrimRight(after, " \t")) == 3
+}
+
+func skipBlanks(text []byte) []byte {
+	for len(text) > 0 && (text[0] == ' ' || text[0] == '\t') {
+		text = text[1:]
 	}
-	return n, length
+	return text
+}
+
+func leadingNumber(text []byte) (n uint64, rest []byte, ok bool) {
+	text, isQuoted := bytes.CutPrefix(text, []byte{'"'})
+	length := 0
+	for ; length < len(text) && text[length]-'0' <= 9; length++ {
+		if n >= math.MaxUint64/10 {
+			return 0, nil, false
+		}
+		n = 10*n + uint64(text[length]-'0')
+	}
+	rest, isClosed := bytes.CutPrefix(text[length:], []byte{'"'})
+	return n, rest, length > 0 && isQuoted == isClosed
 }
