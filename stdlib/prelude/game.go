@@ -159,7 +159,7 @@ var BezoutGame = wrapGame(game.Bezout())
 // Table cost what they do for rays.
 //
 //	> wythoff.Best(10, 15)
-//	[[8 13] [10 6] [9 15]]
+//	[[8 13] [9 15] [10 6]]
 //
 //help:group impartial
 var Wythoff = wrapGame(game.Wythoff())
