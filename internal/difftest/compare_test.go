@@ -1,0 +1,123 @@
+package difftest
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/bezout-lab/bezout/internal/session"
+)
+
+var (
+	programs = flag.Int("programs", 16, "how many programs to compare")
+	first    = flag.Uint64("first", 0, "the seed of the first program")
+	save     = flag.String("save", "", "a `directory` in which to save failing programs")
+	shrunk   = flag.Int("shrink", 1, "how many of the saved programs to shrink")
+)
+
+const (
+	batchSize = 100
+	// evaluatorVariable makes the test binary run its standard input as a script,
+	// so that a crash of the evaluator fails only one program.
+	evaluatorVariable = "BEZOUT_DIFFTEST_EVALUATE"
+)
+
+func TestMain(m *testing.M) {
+	if os.Getenv(evaluatorVariable) == "" {
+		m.Run()
+		return
+	}
+	source, err := io.ReadAll(os.Stdin)
+	if err == nil {
+		err = session.New(session.Options{Stdout: os.Stdout, Stderr: io.Discard}).RunScript(context.Background(), "main.go", source)
+	}
+	if err != nil {
+		fmt.Println(err)
+	}
+}
+
+// evaluate returns what the evaluator prints for a program, errors included.
+func evaluate(source string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), runLimit)
+	defer cancel()
+	command := exec.CommandContext(ctx, os.Args[0])
+	command.Env = append(os.Environ(), evaluatorVariable+"=1", "GORACE=atexit_sleep_ms=0")
+	command.Stdin = strings.NewReader(source)
+	output, err := command.CombinedOutput()
+	if err != nil {
+		return fmt.Sprintf("%s%v\n", output, err)
+	}
+	return string(output)
+}
+
+// difference describes the first line at which two outputs differ, or is "".
+func difference(got, want string) string {
+	if got == want {
+		return ""
+	}
+	gotLines, wantLines := strings.Split(got, "\n"), strings.Split(want, "\n")
+	i := 0
+	for i < min(len(gotLines), len(wantLines))-1 && gotLines[i] == wantLines[i] {
+		i++
+	}
+	return fmt.Sprintf("line %d of the output\n got %.300q\nwant %.300q", i+1, gotLines[i], wantLines[i])
+}
+
+func TestEvaluatorAgreesWithCompiler(t *testing.T) {
+	dir := t.TempDir()
+	for done := 0; done < *programs; done += batchSize {
+		seed := *first + uint64(done)
+		sources := make([]string, min(batchSize, *programs-done))
+		for i := range sources {
+			sources[i] = Program(seed + uint64(i))
+		}
+		compiled, err := compile(dir, sources)
+		if err != nil {
+			t.Errorf("programs from %d: %v", seed, err)
+			continue
+		}
+		for i, source := range sources {
+			want, err := compiled.run(i)
+			if err != nil {
+				t.Errorf("program %d, compiled: %v", seed+uint64(i), err)
+			} else if diff := difference(evaluate(source), want); diff != "" {
+				t.Errorf("program %d: %s", seed+uint64(i), diff)
+				saveFailure(t, seed+uint64(i), source)
+			}
+		}
+		t.Logf("%d compared", done+len(sources))
+	}
+}
+
+func saveFailure(t *testing.T, seed uint64, source string) {
+	if *save == "" {
+		return
+	}
+	if *shrunk > 0 {
+		*shrunk--
+		dir := t.TempDir()
+		source = shrink(source, func(candidate string) bool {
+			if typeCheck(candidate) != nil {
+				return false
+			}
+			compiled, err := compile(dir, []string{candidate})
+			if err != nil {
+				return false
+			}
+			want, err := compiled.run(0)
+			return err == nil && evaluate(candidate) != want
+		})
+	}
+	if err := os.MkdirAll(*save, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(*save, fmt.Sprintf("%d.go", seed)), []byte(source), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
