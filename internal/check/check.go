@@ -19,10 +19,15 @@ type Checker struct {
 	library *stdlib.Library
 	origins sync.Map // of *token.File to origin
 	order   int      // counts declarations
+	// pkg is the package of every cell, so that each can use the unexported
+	// fields of the others. It gets a new scope for each check.
+	pkg *types.Package
 }
 
 // New returns a Checker for code that uses the given library.
-func New(library *stdlib.Library) *Checker { return &Checker{library: library} }
+func New(library *stdlib.Library) *Checker {
+	return &Checker{library: library, pkg: types.NewPackage("main", "main")}
+}
 
 // A Mode says what becomes of top-level expressions.
 type Mode int

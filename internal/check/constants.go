@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"math/big"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,6 +21,7 @@ const maxUntypedBits = 512
 
 var (
 	overflowsInt      = regexp.MustCompile(`\(untyped int constant[^)]*\) (as int value .*\(overflows\)|overflows int$)`)
+	notAnInt          = regexp.MustCompile(`truncated to Int|to type Int$|as Int value`)
 	overflowsConstant = regexp.MustCompile(`^constant .*overflow$|invalid shift count`)
 )
 
@@ -48,7 +50,8 @@ func (d *draft) widenLiterals() {
 
 // widenConstant keeps the constant expression e exact.
 func (d *draft) widenConstant(edits map[ast.Expr]ast.Expr, e ast.Expr, failing map[token.Pos][]typeError) {
-	if d.isInt(e) && d.info.Types[e].Value != nil {
+	wantedInt := func(failure typeError) bool { return failure.end == e.End() && notAnInt.MatchString(failure.message) }
+	if d.isInt(e) || slices.ContainsFunc(failing[e.Pos()], wantedInt) {
 		d.unround(edits, e)
 	}
 	operation, ok := e.(*ast.BinaryExpr)

@@ -18,8 +18,11 @@ type typeError struct {
 	message    string
 }
 
+// intWords hides what Int is to go/types.
+var intWords = strings.NewReplacer(" of untyped int type Int", " of type Int", "truncated to untyped int", "truncated to Int")
+
 func readError(err types.Error) typeError {
-	e := typeError{err.Pos, err.Pos, Plain(err.Msg)}
+	e := typeError{err.Pos, err.Pos, strings.TrimSuffix(intWords.Replace(Plain(err.Msg)), ":")}
 	// The extent is not exported, but go/types keeps it for tools to read this way.
 	fields := reflect.ValueOf(err)
 	if end := fields.FieldByName("go116end"); end.IsValid() && token.Pos(fields.FieldByName("go116start").Int()) == e.start {
@@ -92,8 +95,7 @@ func (d *draft) problem(e typeError) Problem {
 	if original, ok := d.masked[e.start]; ok && original.end == e.end {
 		e = original
 	}
-	message := strings.ReplaceAll(e.message, " of untyped int type Int", " of type Int")
-	return Problem{d.Position(e.start), message, d.hint(e)}
+	return Problem{d.Position(e.start), e.message, d.hint(e)}
 }
 
 // refuseMisuse adds the errors that go/types cannot know of.
@@ -118,7 +120,7 @@ func (d *draft) refuseMisuse() {
 	if answer := d.env.entries[answerName]; answer.automatic {
 		for _, p := range d.declarations {
 			references(p.tree, func(id *ast.Ident, _ bool) {
-				if obj := d.info.Uses[id]; id.Name == answerName && obj != nil && obj == d.pkg.Scope().Lookup(answerName) && !d.defines(answerName) {
+				if obj := d.info.Uses[id]; id.Name == answerName && obj != nil && isTopLevel(obj) && !d.defines(answerName) {
 					d.fail(id, "undefined: ans (a function cannot use the last value shown, which keeps changing)")
 				}
 			})

@@ -31,10 +31,12 @@ type draft struct {
 	// masked holds the error that each widening was meant to cure, by position.
 	masked map[token.Pos]typeError
 
-	file   *ast.File
-	pkg    *types.Package
-	info   *types.Info
-	errors []typeError
+	file *ast.File
+	// scope has what the file declares. Around it, outside has what earlier
+	// cells, the prelude and the packages do.
+	scope, outside *types.Scope
+	info           *types.Info
+	errors         []typeError
 }
 
 // parsed is a declaration's tree.
@@ -56,7 +58,7 @@ func (c *Checker) newDraft(env *Env, p *plan) *draft {
 }
 
 // assemble parses the part and the affected declarations into one file.
-func (d *draft) assemble() Problems {
+func (d *draft) assemble() (problems Problems) {
 	var list []ast.Stmt
 	for _, ch := range d.part.chunks {
 		file, _ := d.parse(ch)
@@ -65,9 +67,7 @@ func (d *draft) assemble() Problems {
 			continue
 		}
 		for _, spec := range file.Imports {
-			if problems := d.addImport(spec); problems != nil {
-				return problems
-			}
+			problems = append(problems, d.addImport(spec)...)
 		}
 		if len(file.Decls) > 0 && file.Imports == nil {
 			d.order++
@@ -91,7 +91,7 @@ func (d *draft) assemble() Problems {
 		d.file.Decls = append(d.file.Decls, decl.tree)
 	}
 	d.file.Decls = append(d.file.Decls, d.cellFunction())
-	return nil
+	return problems
 }
 
 // cellFunction holds the cell's statements for go/types.
@@ -193,7 +193,10 @@ func (d *draft) typeCheck() {
 }
 
 func (d *draft) runChecker() {
-	d.pkg, d.errors = types.NewPackage("main", "main"), nil
+	d.outside, d.errors = types.NewScope(types.Universe, token.NoPos, token.NoPos, "outside"), nil
+	*d.pkg = *types.NewPackage("main", "main")
+	d.scope = d.pkg.Scope()
+	*d.scope = *types.NewScope(d.outside, token.NoPos, token.NoPos, "cell")
 	d.info = &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 		Implicits: map[ast.Node]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},

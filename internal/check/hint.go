@@ -25,7 +25,7 @@ func (d *draft) hint(e typeError) string {
 	if match := undefinedName.FindStringSubmatch(e.message); match != nil {
 		return d.hintUndefined(match[1], e.start)
 	}
-	if undefinedMember.MatchString(e.message) && !strings.Contains(e.message, "but does have") {
+	if undefinedMember.MatchString(e.message) && !strings.Contains(e.message, "but ") {
 		return d.hintMember(e.start)
 	}
 	if match := narrowsInt.FindStringSubmatch(e.message); match != nil {

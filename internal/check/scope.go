@@ -12,13 +12,12 @@ import (
 // fillScope gives a new package the outside names that the tree under root
 // mentions, and no others, so that a cell costs the same however many came before.
 func (d *draft) fillScope(root ast.Node) {
-	scope := d.pkg.Scope()
 	references(root, func(id *ast.Ident, qualifies bool) {
-		if d.declared[id.Name] || scope.Lookup(id.Name) != nil {
+		if d.declared[id.Name] || d.outside.Lookup(id.Name) != nil {
 			return
 		}
 		if obj := d.resolve(id.Name, qualifies); obj != nil {
-			scope.Insert(obj)
+			d.outside.Insert(obj)
 		}
 	})
 }

@@ -11,7 +11,11 @@ import (
 // IsUsers reports whether obj was declared in a cell.
 func IsUsers(obj types.Object) bool { return obj.Pkg() != nil && obj.Pkg().Path() == "main" }
 
-func isTopLevel(obj types.Object) bool { return obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope() }
+// isTopLevel allows for the scope that stands between a cell's and the universe.
+func isTopLevel(obj types.Object) bool {
+	scope := obj.Parent()
+	return scope != nil && (scope.Parent() == types.Universe || scope.Parent() != nil && scope.Parent().Parent() == types.Universe)
+}
 
 // Shape is the identity of a type from cell to cell. Each check makes new
 // objects for the types that it covers; two types of one shape are the same to

@@ -81,7 +81,7 @@ func (d *draft) recordDeclarations(u *Unit) {
 		u.Declarations = append(u.Declarations, p.tree)
 		kept := &declaration{chunk: p.chunk, order: p.order, uses: map[string]bool{}}
 		references(p.tree, func(id *ast.Ident, _ bool) {
-			if obj := d.info.Uses[id]; obj != nil && (!IsUsers(obj) || obj == d.pkg.Scope().Lookup(id.Name)) {
+			if obj := d.info.Uses[id]; obj != nil && (!IsUsers(obj) || isTopLevel(obj)) {
 				kept.uses[Plain(id.Name)] = true
 			}
 		})

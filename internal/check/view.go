@@ -26,28 +26,13 @@ func (c *Checker) ViewAt(env *Env, code string, cursor int) View {
 		text += closers[bracket.token].String()
 	}
 	source := &Source{Text: text}
-	d := c.newDraft(env, newPlan(part{}, Silent, true))
-	d.file = &ast.File{Name: ast.NewIdent("main")}
-	var list []ast.Stmt
-	for _, ch := range split(source, scanSource(source).lexemes) {
-		if ch.kind != statements && ch.kind != declarationText {
-			continue
-		}
-		file, _ := c.parse(ch)
-		for _, spec := range file.Imports {
-			_ = d.addImport(spec) // an unknown package just has no names
-		}
-		if ch.kind == statements {
-			list = append(list, bodyOf(file)...)
-		} else if len(file.Decls) > 0 && file.Imports == nil {
-			d.declare(parsed{file: file})
-			d.file.Decls = append(d.file.Decls, file.Decls[0])
-		}
-	}
-	d.hoist(list)
-	d.file.Decls = slices.Concat(d.file.Decls, d.variables, []ast.Decl{d.cellFunction()})
+	chunks := slices.DeleteFunc(split(source, scanSource(source).lexemes), func(ch chunk) bool {
+		return ch.kind == boundary || ch.kind == packageClause
+	})
+	d := c.newDraft(env, newPlan(part{chunks: chunks}, Silent, true))
+	_ = d.assemble() // an unknown package just has no names
 	d.typeCheck()
-	v := View{draft: d, scope: d.pkg.Scope()}
+	v := View{draft: d, scope: d.scope}
 	ast.PreorderStack(d.file, nil, func(n ast.Node, stack []ast.Node) bool {
 		if id, ok := n.(*ast.Ident); ok && id.Name == cursorName {
 			for _, outer := range stack {
@@ -84,7 +69,7 @@ func (v View) visible() map[string]types.Object {
 			objects[name] = obj
 		}
 	}
-	top := v.draft.pkg.Scope()
+	top := v.draft.scope
 	for scope := v.scope; scope != top && scope != nil; scope = scope.Parent() {
 		for _, name := range scope.Names() {
 			add(scope.Lookup(name))
@@ -125,7 +110,6 @@ func (v View) Resolve(expr string) (obj types.Object, t types.Type, ok bool) {
 		}
 	}
 	if id, isName := e.(*ast.Ident); isName {
-		d.pkg = types.NewPackage("main", "main")
 		if obj = d.resolve(id.Name, true); obj == nil {
 			obj = types.Universe.Lookup(id.Name)
 		}

@@ -91,7 +91,8 @@ func TestYaegisPrograms(t *testing.T) {
 	for _, path := range paths {
 		source := readFile(t, path)
 		stated := statedOutput.FindSubmatch(source)
-		if stated == nil || foreignPath.Match(source) {
+		// The "restricted" ones test yaegi's sandbox, and under Go print the time or a process id.
+		if stated == nil || foreignPath.Match(source) || strings.HasPrefix(filepath.Base(path), "restricted") {
 			continue
 		}
 		got, err := runProgram(path, source)

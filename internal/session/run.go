@@ -51,10 +51,11 @@ func (s *Session) run(ctx context.Context, f func()) error {
 		return nil
 	}
 	stopWatching()
-	if !eventually(time.Now().Add(patience), func() bool { return isClosed(done) && t.Live() == 0 }) {
-		s.warnf("A library call could not be stopped. It will finish in the background, and nothing after it will run.\n")
+	cause := context.Cause(t.Context())
+	if !eventually(time.Now().Add(patience), func() bool { return isClosed(done) && t.Live() == 0 }) && cause == ErrInterrupted {
+		s.warnf("A library call, or the unwinding of deep recursion, will finish in the background. None of the cell's own code will run.\n")
 	}
-	return s.runError(context.Cause(t.Context()))
+	return s.runError(cause)
 }
 
 func isClosed(c <-chan struct{}) bool {

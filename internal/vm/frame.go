@@ -11,7 +11,7 @@ import (
 
 const (
 	// MaxDepth is the most calls that one goroutine may have in progress.
-	MaxDepth = 2_000_000
+	MaxDepth = 1 << 20
 	// maxStack leaves room below the size, 1 GiB, past which the runtime kills the process.
 	maxStack = 480 << 20
 )
@@ -68,7 +68,7 @@ func (t *thread) push(c *closure) *Frame {
 	if t.top != nil {
 		f.depth = t.top.depth + 1
 	}
-	if f.depth%256 == 255 && (f.depth > MaxDepth || rtype.StackBytes() > maxStack) {
+	if f.depth%256 == 0 && (f.depth >= MaxDepth || rtype.StackBytes() > maxStack) {
 		task.Abort(&task.Panic{Value: ErrOverflow, Trace: t.top.trace()})
 	}
 	for i, variable := range c.captured {

@@ -121,10 +121,7 @@ func (c *Code) translate() (first step, origins map[unsafe.Pointer]*instruction,
 	for i, statement := range statements {
 		statement.walk(func(n *node) { origins[identity(*l.step.of(n))] = &c.body[i] })
 	}
-	if start := *l.start.of(body); start != nil {
-		first = *l.step.of(start)
-	}
-	return first, origins, (*l.slotTypes.of(function))[len(c.slots):], nil
+	return *l.step.of(*l.start.of(body)), origins, (*l.slotTypes.of(function))[len(c.slots):], nil
 }
 
 func identity[F step | func(*node)](f F) unsafe.Pointer {
@@ -159,20 +156,16 @@ func bypassNops(block *node) *node {
 	l := layout()
 	nop := identity(*l.generate.of(block))
 	skip := func(n *node) *node {
-		for n != nil && identity(*l.generate.of(n)) == nop {
+		for n != nil && n != block && identity(*l.generate.of(n)) == nop {
 			n = *l.onTrue.of(n)
 		}
 		return n
 	}
 	block.walk(func(n *node) {
 		if identity(*l.generate.of(n)) != nop {
-			*l.onTrue.of(n) = skip(*l.onTrue.of(n))
-			if no := l.onFalse.of(n); *no != nil {
-				if *no = skip(*no); *no == nil {
-					*no = block // yaegi takes a node with no false edge for a plain expression
-				}
-			}
+			*l.onTrue.of(n), *l.onFalse.of(n) = skip(*l.onTrue.of(n)), skip(*l.onFalse.of(n))
 		}
 	})
+	*l.onTrue.of(block) = nil // the block's own node is the function's end
 	return skip(*l.start.of(block))
 }
