@@ -49,6 +49,14 @@ func CoprimeCount(q Sequence, skip ...uint64) (*Count, error) {
 	return c, nil
 }
 
+// MaxN is the largest n that At takes.
+func (c *Count) MaxN() uint64 {
+	if c.stream != nil {
+		return MaxN
+	}
+	return maxTableN
+}
+
 // At returns F(n) = Σ μ(g)·Q(⌊n/g⌋), in O(n^⅔) time.
 //
 // In general it evaluates Q fewer than 2√n times and takes 12·√n bytes, and n is
@@ -57,14 +65,11 @@ func CoprimeCount(q Sequence, skip ...uint64) (*Count, error) {
 // costs what TotientSum does, and n is at most MaxN.
 func (c *Count) At(ctx context.Context, n uint64) (*big.Int, error) {
 	const label = "coprimeCount"
-	if c.stream != nil {
-		if err := atMost(n, MaxN); err != nil {
-			return nil, err
-		}
-		return c.stream.At(ctx, label, n)
-	}
-	if err := atMost(n, maxTableN); err != nil {
+	if err := atMost(n, c.MaxN()); err != nil {
 		return nil, err
+	}
+	if c.stream != nil {
+		return c.stream.At(ctx, label, n)
 	}
 	m := work.NewMeter(ctx, label, mobius.TableCost(n, c.skip)+evalCost*2*float64(wide.Sqrt(n)))
 	defer m.Close()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,8 +67,8 @@ func CoprimeCount(Q any, skip ...int) *Count {
 		primes[i] = uint64(p)
 	}
 	note := ""
-	if formula, ok := Q.(fmt.Stringer); ok {
-		note = "Q: " + formula.String()
+	if formula, ok := Q.(Formula); ok {
+		note = "Q(n) = " + formula.String()
 	}
 	return newCount(toSequence("coprimeCount", "Q", Q), primes, note)
 }
@@ -82,17 +83,17 @@ func CoprimeCount(Q any, skip ...int) *Count {
 //	> coprimeCount(func(n Int) Int { return n * (n + 1) / 2 }).At(1e9)
 //	303963551173008414
 func (c *Count) At(n Int) Int {
-	size := sizeArgument("At", n, arith.MaxN)
-	count, plain := c.found("At"), c.plainAt(size)
+	count := c.found("At")
 	if count == nil {
-		return plain
+		return c.plainAt(sizeArgument("At", n, arith.MaxN))
 	}
-	if size <= 1e16 {
+	size := sizeArgument("At", n, count.MaxN())
+	if holdsTable := count.MaxN() < arith.MaxN; holdsTable {
 		task.Reserve(int64(math.Sqrt(float64(size))), 12)
 	}
 	value, err := count.At(task.Context(), size)
 	checkNamed("At", err)
-	return exact.Add(exact.FromBig(value), plain)
+	return exact.Add(exact.FromBig(value), c.plainAt(size))
 }
 
 // Sum is Σ (W(g) − W(g−1))·F(⌊n/g⌋) over g from 1 to n.
@@ -157,16 +158,13 @@ func describeSkip(skip []uint64) string {
 	return "g coprime to " + strings.Join(primes, "·")
 }
 
-// A sequencer is a Formula, which is evaluated without the interpreter. It fails
-// the named built-in if it has no values.
-type sequencer interface {
-	sequence(name string) arith.Sequence
-}
-
 // toSequence converts the given parameter of the named built-in.
 func toSequence(name, parameter string, value any) arith.Sequence {
+	if v, plain := reflect.ValueOf(value), reflect.TypeFor[func(Int) Int](); v.Kind() == reflect.Func && v.CanConvert(plain) {
+		value = v.Convert(plain).Interface() // it may have a named type
+	}
 	switch f := value.(type) {
-	case sequencer:
+	case Formula:
 		return f.sequence(name)
 	case func(Int) Int:
 		if f == nil {

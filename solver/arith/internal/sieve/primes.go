@@ -2,6 +2,7 @@ package sieve
 
 import (
 	"iter"
+	"math/bits"
 
 	"github.com/bezout-lab/bezout/solver/arith/internal/wide"
 )
@@ -20,24 +21,34 @@ func Primes(n uint64) iter.Seq[uint64] {
 				strikers = append(strikers, striker{p, p * p / 2})
 			}
 		}
-		end := (n + 1) / 2
-		buffer := make([]bool, min(end, max(1<<15, wide.Sqrt(n))))
+		end := n/2 + n%2
+		buffer := make([]byte, (min(end, max(1<<15, wide.Sqrt(n)))+63)&^63)
 		for lo := uint64(1); lo < end; lo += uint64(len(buffer)) {
-			composite := buffer[:min(uint64(len(buffer)), end-lo)]
-			clear(composite)
+			clear(buffer)
 			for i := range strikers {
 				s := &strikers[i]
 				j, step := s.next-lo, s.step
-				for ; j < uint64(len(composite)); j += step {
-					composite[j] = true
+				for ; j < uint64(len(buffer)); j += step {
+					buffer[j] = 1
 				}
 				s.next = lo + j
 			}
-			for j, c := range composite {
-				if !c && !yield(2*(lo+uint64(j))+1) {
-					return
+			for j := 0; j < len(buffer); j += 64 {
+				for mask := ^pack((*[64]byte)(buffer[j:])); mask != 0; mask &= mask - 1 {
+					half := lo + uint64(j+bits.TrailingZeros64(mask))
+					if half >= end || !yield(2*half+1) {
+						return
+					}
 				}
 			}
 		}
 	}
+}
+
+// pack makes bits of bytes that are 0 or 1, which spares a branch for each.
+func pack(flags *[64]byte) (mask uint64) {
+	for i := range 8 {
+		mask |= word(flags, i) * 0x0102040810204080 >> 56 << (8 * i)
+	}
+	return mask
 }
