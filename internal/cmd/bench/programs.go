@@ -1,0 +1,104 @@
+package main
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+//go:embed baseline/textbook_h.cpp
+var textbookSource []byte
+
+// A program computes H(10^power), and says what that took.
+type program func(power int) (answer string, took usage, err error)
+
+// A usage is in seconds and bytes.
+type usage struct{ wall, cpu, memory float64 }
+
+type programs struct {
+	one, portable, textbook program // on one thread
+	all                     program
+	threads                 int
+}
+
+func build(dir string, threads int) (programs, error) {
+	const command = "github.com/bezout-lab/bezout/cmd/repl"
+	// Windows needs the suffix, and the others do not mind it.
+	repl, portable, textbook := filepath.Join(dir, "repl.exe"), filepath.Join(dir, "portable.exe"), filepath.Join(dir, "textbook.exe")
+	source := filepath.Join(dir, "textbook_h.cpp")
+	if err := os.WriteFile(source, textbookSource, 0o600); err != nil {
+		return programs{}, err
+	}
+	for _, args := range [][]string{
+		{cmp.Or(os.Getenv("CXX"), "g++"), "-O2", "-o", textbook, source},
+		{"go", "build", "-o", repl, command},
+		{"go", "build", "-tags", "purego", "-o", portable, command},
+	} {
+		if output, err := exec.Command(args[0], args[1:]...).CombinedOutput(); err != nil {
+			return programs{}, fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, output)
+		}
+	}
+	ours := func(path string, threads int) program {
+		return func(power int) (string, usage, error) {
+			return measure(threads, path, "-e", fmt.Sprintf("H(1e%d)", power))
+		}
+	}
+	return programs{
+		one: ours(repl, 1), portable: ours(portable, 1), all: ours(repl, threads), threads: threads,
+		textbook: func(power int) (string, usage, error) { return measure(1, textbook, "1"+strings.Repeat("0", power)) },
+	}, nil
+}
+
+func measure(threads int, path string, args ...string) (string, usage, error) {
+	cmd := exec.Command(path, args...)
+	cmd.Env = append(os.Environ(), fmt.Sprint("GOMAXPROCS=", threads))
+	cmd.Stderr = new(strings.Builder)
+	start := time.Now()
+	output, err := cmd.Output()
+	wall := time.Since(start)
+	if err != nil {
+		return "", usage{}, fmt.Errorf("%s: %w\n%s", cmd, err, cmd.Stderr)
+	}
+	state := cmd.ProcessState
+	return strings.TrimSpace(string(output)), usage{wall.Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMemory(state)}, nil
+}
+
+// An entry is a program, and where its best figures go.
+type entry struct {
+	run  program
+	best *usage
+}
+
+// patience is the seconds after which a program gets no more runs at one size.
+const patience = 8
+
+// race runs the entries in turn. It keeps each one's least times and largest
+// memory, and fails if any two answers differ.
+func race(power, runs int, entries []entry) error {
+	spent, agreed := make([]float64, len(entries)), ""
+	for range runs {
+		for i, e := range entries {
+			if spent[i] > patience {
+				continue
+			}
+			answer, took, err := e.run(power)
+			if err != nil {
+				return err
+			}
+			if agreed = cmp.Or(agreed, answer); answer != agreed {
+				return fmt.Errorf("H(1e%d) came out as both %s and %s", power, agreed, answer)
+			}
+			if spent[i] == 0 {
+				*e.best = took
+			}
+			*e.best = usage{min(e.best.wall, took.wall), min(e.best.cpu, took.cpu), max(e.best.memory, took.memory)}
+			spent[i] += took.wall
+		}
+	}
+	return nil
+}
