@@ -2,6 +2,7 @@ package kernel_test
 
 import (
 	"encoding/base64"
+	"fmt"
 	"image/png"
 	"strings"
 	"testing"
@@ -89,4 +90,17 @@ func TestProgressBarComesAndGoes(t *testing.T) {
 		got := c.finish(id).summary()
 		equal(t, code, got[max(0, len(got)-len(after)):], after)
 	}
+}
+
+func TestFloodsLoseNothingThatShows(t *testing.T) {
+	c, _ := start(t)
+	got := c.run("h := display.Show(0); for i := range 20_001 { h.Update(i) }").summary()
+	if len(got) > 10_000 || got[len(got)-1] != "update_display_data: 20000" {
+		t.Errorf("%d messages, the last %q", len(got), got[len(got)-1])
+	}
+	var want []string
+	for i := range 250 {
+		want = append(want, fmt.Sprint("stdout: ", i), fmt.Sprint("stderr: ", i), fmt.Sprint("display_data: ", i))
+	}
+	c.want("for i := range 250 { fmt.Print(i); fmt.Fprint(os.Stderr, i); Display(i) }", want...)
 }

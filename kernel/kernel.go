@@ -52,7 +52,7 @@ func Listen(connectionFile string, options Options) (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := &output{publish: server.Publish}
+	out := &output{publish: server.Publish, updates: map[string]object{}}
 	return &Kernel{options: options, server: server, requests: newQueue(), output: out, input: newInput(server, out)}, nil
 }
 

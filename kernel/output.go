@@ -29,6 +29,8 @@ type output struct {
 	name     string // of the stream that text is for
 	text     []byte
 	flushDue bool
+	pacer    pacer
+	updates  map[string]object // the latest for each display, of those that came too fast to send
 	bar      progressBar
 }
 
@@ -36,22 +38,22 @@ type output struct {
 func (o *output) begin(request *wire.Message) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.flushText(true)
-	o.parent, o.shown = request, false
+	o.flushPending(true)
+	o.parent, o.shown, o.pacer = request, false, pacer{}
 }
 
 // mute discards output until it is called with false.
 func (o *output) mute(on bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.flushText(true)
+	o.flushPending(true)
 	o.muted = on
 }
 
 func (o *output) status(request *wire.Message, state string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.flushText(request == o.parent)
+	o.flushPending(request == o.parent)
 	o.publish(request, "status", object{"execution_state": state})
 }
 
@@ -60,21 +62,53 @@ func (o *output) send(msgType string, content object) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if !o.muted {
-		o.flushText(true)
+		o.flushPending(true)
 		o.shown = o.shown || msgType != "execute_input"
-		o.publish(o.parent, msgType, content)
+		o.emit(msgType, content)
 	}
 }
 
-// Show implements display.Screen.
-func (o *output) Show(d display.Data) { o.send("display_data", o.bundle(d)) }
+// emit needs the lock.
+func (o *output) emit(msgType string, content any) {
+	o.pacer.count()
+	o.publish(o.parent, msgType, content)
+}
 
-// Update implements display.Screen.
-func (o *output) Update(d display.Data) { o.send("update_display_data", o.bundle(d)) }
+// pace slows a goroutine that has just caused a message, if there are too many.
+func (o *output) pace() {
+	o.mu.Lock()
+	pause := o.pacer.pause()
+	o.mu.Unlock()
+	time.Sleep(pause)
+}
+
+// Show implements display.Screen.
+func (o *output) Show(d display.Data) {
+	o.send("display_data", o.bundle(d))
+	o.pace()
+}
+
+// Update implements display.Screen. In a hot loop, later updates replace those not yet sent.
+func (o *output) Update(d display.Data) {
+	content := o.bundle(d)
+	id, _ := d.Transient["display_id"].(string)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	switch {
+	case o.muted:
+	case len(o.updates) > 0 || o.pacer.pause() > 0:
+		o.updates[id] = content
+		o.flushSoon()
+	default:
+		o.flushPending(true)
+		o.emit("update_display_data", content)
+	}
+}
 
 // Clear implements display.Screen.
 func (o *output) Clear() {
 	o.send("clear_output", object{"wait": false})
+	o.pace()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.bar.id = "" // it went too
@@ -91,33 +125,42 @@ type streamWriter struct {
 }
 
 func (w streamWriter) Write(p []byte) (int, error) {
-	w.output.write(w.name, p)
+	if switched := w.output.write(w.name, p); switched {
+		w.output.pace()
+	}
 	return len(p), nil
 }
 
-func (o *output) write(name string, p []byte) {
+// write reports whether the text before p was for the other stream.
+func (o *output) write(name string, p []byte) (switched bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.muted || len(p) == 0 {
-		return
+		return false
 	}
-	if name != o.name {
-		o.flushText(true)
+	if switched = name != o.name; switched {
+		o.flushPending(true)
 	}
 	o.name, o.shown = name, true
 	for len(p) > 0 {
 		n := min(len(p), maxChunk-len(o.text))
 		if o.text, p = append(o.text, p[:n]...), p[n:]; len(o.text) == maxChunk {
-			o.flushText(false)
+			o.flushPending(false)
 		}
 	}
+	o.flushSoon()
+	return switched
+}
+
+// flushSoon needs the lock.
+func (o *output) flushSoon() {
 	if !o.flushDue {
 		o.flushDue = true
 		time.AfterFunc(flushDelay, func() {
 			o.mu.Lock()
 			defer o.mu.Unlock()
 			o.flushDue = false
-			o.flushText(false)
+			o.flushPending(false)
 		})
 	}
 }
@@ -125,12 +168,12 @@ func (o *output) write(name string, p []byte) {
 func (o *output) flush() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.flushText(true)
+	o.flushPending(true)
 }
 
-// flushText needs the lock. Unless all is set, it keeps back the start of a
-// character whose other bytes are yet to be written.
-func (o *output) flushText(all bool) {
+// flushPending sends the text and updates that wait, and needs the lock. Unless all
+// is set, it keeps back the start of a character whose other bytes are to come.
+func (o *output) flushPending(all bool) {
 	n := len(o.text)
 	for i := n - 1; !all && i >= max(0, len(o.text)-utf8.UTFMax); i-- {
 		if utf8.RuneStart(o.text[i]) {
@@ -141,7 +184,11 @@ func (o *output) flushText(all bool) {
 		}
 	}
 	if n > 0 {
-		o.publish(o.parent, "stream", wire.Stream{Name: o.name, Text: string(o.text[:n])})
+		o.emit("stream", wire.Stream{Name: o.name, Text: string(o.text[:n])})
 		o.text = append(o.text[:0], o.text[n:]...)
 	}
+	for _, content := range o.updates {
+		o.emit("update_display_data", content)
+	}
+	clear(o.updates)
 }

@@ -73,7 +73,7 @@ func (o *output) drawProgress() {
 }
 
 func (o *output) publishProgress(msgType string, data object) {
-	o.flushText(false)
+	o.flushPending(false)
 	o.publish(o.parent, msgType, object{"data": data, "metadata": object{}, "transient": object{"display_id": o.bar.id}})
 }
 
