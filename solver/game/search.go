@@ -53,6 +53,9 @@ func search[P comparable](r *run, g graph[P], root P) (int, error) {
 		} else {
 			// Taking the smallest first keeps the path short.
 			slices.SortFunc(list[end:], func(p, q P) int { return g.compare(q, p) })
+			if len(path) == cap(path) { // doubling leaves less garbage than append's smaller steps
+				path = slices.Grow(path, len(path))
+			}
 			path = append(path, frame[P]{p, start, end})
 			if err := findCycle(g, path); err != nil {
 				return 0, err
@@ -62,8 +65,8 @@ func search[P comparable](r *run, g graph[P], root P) (int, error) {
 		if err := r.ctx.Err(); err != nil {
 			return 0, err
 		}
-		// The stacks count twice, since growing one copies it.
-		stacks := 2 * (cap(list)*int(unsafe.Sizeof(p)) + cap(path)*int(unsafe.Sizeof(frame[P]{})))
+		// The stacks count three times, since each exists beside its doubled copy.
+		stacks := 3 * (len(list)*int(unsafe.Sizeof(p)) + len(path)*int(unsafe.Sizeof(frame[P]{})))
 		if !r.fits(float64(g.bytes()) + float64(stacks)) {
 			return 0, r.tooLarge("the search from %s, now %d moves deep at %s,", g.describe(root), len(path), g.describe(p))
 		}
@@ -141,9 +144,13 @@ type moveList[P any] struct {
 }
 
 func (l *moveList[P]) add(p P) {
-	if len(l.items) == cap(l.items) && !l.run.fits(float64(len(l.items))*float64(unsafe.Sizeof(p))) {
-		l.full = true
-		panic(ErrMemory) // nothing else stops a rule that lists moves for ever
+	if len(l.items) == cap(l.items) {
+		// The list and its doubled copy exist together.
+		if !l.run.fits(3 * float64(len(l.items)) * float64(unsafe.Sizeof(p))) {
+			l.full = true
+			panic(ErrMemory) // nothing else stops a rule that lists moves for ever
+		}
+		l.items = slices.Grow(l.items, len(l.items)+16)
 	}
 	l.items = append(l.items, p)
 }

@@ -203,6 +203,7 @@ func TestFormulasReadAsPeopleWriteThem(t *testing.T) {
 		{of(func(n int) int { return n * n / 8 }), "⌊n²/8⌋  (guessed, with 34 terms to spare)",
 			`\left\lfloor \frac{n^{2}}{8} \right\rfloor\qquad\text{(guessed, with 34 terms to spare)}`},
 		{of(func(n int) int { return 0 }), "0  (", ""},
+		{of(func(n int) int { return (n + 1) * (n + 1) }), "(n + 1)²  (", ""},
 		{of(func(n int) int { return 7 - 3*n }), "−3n + 7  (", "-3n + 7"},
 		{of(func(n int) int { return n*n*n - n }), "n³ − n  (", ""},
 		{of(func(n int) int { return n * (n + 1) * (2*n + 1) / 6 }), "n(n + 1)(2n + 1)/6  (", `\frac{n(n + 1)(2n + 1)}{6}`},

@@ -19,7 +19,7 @@ func (s shape) required() int {
 	if s.varying == 1 {
 		return max(minSpare, 2*s.period)
 	}
-	return max(minSpare, s.period)
+	return max(minSpare, s.period+1)
 }
 
 // A differenceTable holds at [k][n] the kth difference that starts at term n.

@@ -7,13 +7,13 @@ import (
 	"strings"
 )
 
-// polynomial writes p/denominator: in linear factors if it is a fraction that has
-// them, as n(n + 1)/2, and otherwise by falling powers.
+// polynomial writes p/denominator: in linear factors if it is a power or a
+// fraction that has them, as (n + 1)² or n(n + 1)/2, and otherwise by falling powers.
 func (n notation) polynomial(p polynomial, denominator *big.Int) string {
 	p = p.clone()
 	denominator = lowestTerms(denominator, p)
-	if scale, factors := p.split(); factors != nil && !isOne(denominator) {
-		product := ""
+	if scale, factors := p.split(); factors != nil {
+		product, isPower := "", factors[0].equal(factors[len(factors)-1])
 		for len(factors) > 0 {
 			count := 1
 			for count < len(factors) && factors[count].equal(factors[0]) {
@@ -25,7 +25,9 @@ func (n notation) polynomial(p polynomial, denominator *big.Int) string {
 			}
 			product, factors = product+n.power(base, count), factors[count:]
 		}
-		return n.sum([]term{{scale, product}}, denominator)
+		if isPower || !isOne(denominator) {
+			return n.sum([]term{{scale, product}}, denominator)
+		}
 	}
 	return n.expanded(p, denominator)
 }

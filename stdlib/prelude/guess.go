@@ -3,6 +3,7 @@ package prelude
 import (
 	"fmt"
 	"math/big"
+	"strings"
 
 	"github.com/bezout-lab/bezout/internal/display"
 	"github.com/bezout-lab/bezout/internal/exact"
@@ -110,16 +111,21 @@ func GuessCount(terms []int) *Count {
 	checkNamed("guessCount", err)
 	switch {
 	case direct.Found && (!inversion.Q.Found || direct.Spare >= inversion.Q.Spare):
-		return &Count{Found: true, plain: wrapFormula(direct).sequence("guessCount"), note: "F(n) = " + direct.String()}
+		return &Count{Found: true, plain: wrapFormula(direct).sequence("guessCount"), note: equation("F(n)", direct)}
 	case !inversion.Q.Found:
 		return noCount(inversion.Q.String())
 	}
-	c := newCount(wrapFormula(inversion.Q).sequence("guessCount"), inversion.Skip, "Q(n) = "+inversion.Q.String())
+	c := newCount(wrapFormula(inversion.Q).sequence("guessCount"), inversion.Skip, equation("Q(n)", inversion.Q))
 	if first := int64(terms[0]); first != 0 {
 		c.plain = arith.Func(func(z *big.Int, _ uint64) { z.SetInt64(first) })
 		c.note += fmt.Sprintf("\nAt and Sum add the first term, %d, to F", first)
 	}
 	return c
+}
+
+// equation keeps a formula of several lines aligned.
+func equation(name string, f guess.Formula) string {
+	return name + " = " + strings.ReplaceAll(f.String(), "\n", "\n"+strings.Repeat(" ", len(name)+3))
 }
 
 // plainAt is the part of F(n) that needs no inversion.
