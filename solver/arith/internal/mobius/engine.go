@@ -191,14 +191,17 @@ func (e *engine) solve(sums []int64, total int64) ([]int64, error) {
 			}
 		}
 		top[k] = m
-		if (last > pollEvery || i%pollEvery == 0) && !e.meter.Add(0) {
+		if !e.goOn(uint64(k)) {
 			return nil, e.meter.Err()
 		}
 	}
-	for k := e.top() / 17; k >= 1; k-- {
+	for k := e.top() / 17; k >= 1 && e.goOn(k); k-- {
 		for n := range sieve.Rough(1, e.top()/k) {
 			top[k] -= top[k*n]
 		}
 	}
-	return top, nil
+	return top, e.meter.Err()
 }
+
+// goOn looks at the context in a loop whose step k costs about K/k.
+func (e *engine) goOn(k uint64) bool { return k >= 64 && k%64 != 0 || e.meter.Add(0) }

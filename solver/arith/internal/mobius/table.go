@@ -109,13 +109,12 @@ func followTable(m *work.Meter, p plan, skip []uint64) (*Table, error) {
 	slices.SortFunc(parts, func(a, b *tablePart) int { return int(a.job.first) - int(b.job.first) })
 	before := int64(0)
 	for _, part := range parts {
-		part.each(part.job.first, part.job.end,
-			func(y uint64) { t.small[y] += int32(before) },
-			func(j uint64) { t.large[j] += before })
-		before += part.total
-		if !m.Add(0) {
-			return nil, m.Err()
+		for first := part.job.first; first < part.job.end && m.Add(0); first += pollEvery {
+			part.each(first, min(first+pollEvery, part.job.end),
+				func(y uint64) { t.small[y] += int32(before) },
+				func(j uint64) { t.large[j] += before })
 		}
+		before += part.total
 	}
 	copy(t.large, top)
 	for _, p := range sieve.WheelPrimes {
