@@ -217,13 +217,30 @@ func TestRowsDivideExactly(t *testing.T) {
 	})
 }
 
+// The limit of a row is its lookups alone, with the quotients known beforehand.
 func BenchmarkRow(b *testing.B) {
-	w, inverse := new(window), make([]float64, tileLength)
+	const x = 1e9 + 0.5
+	w, inverse, quotients := new(window), make([]float64, tileLength), make([]uint16, tileLength)
 	for i := range inverse {
 		inverse[i] = 1 / float64(20000+11*i)
+		quotients[i] = uint16(x * inverse[i])
 	}
-	for b.Loop() {
-		w.sumRow(1e9+0.5, inverse)
+	bench := func(name string, row func() int64) {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				row()
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*tileLength), "ns/term")
+		})
 	}
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(inverse)), "ns/term")
+	bench("best", func() int64 { return w.sumRow(x, inverse) })
+	bench("portable", func() int64 { return w.sumRowGo(x, inverse) })
+	bench("limit", func() (sum int64) {
+		e := &w.entries
+		for q := quotients; len(q) >= 8; q = q[8:] {
+			sum += int64(e[q[0]]) + int64(e[q[1]]) + int64(e[q[2]]) + int64(e[q[3]])
+			sum += int64(e[q[4]]) + int64(e[q[5]]) + int64(e[q[6]]) + int64(e[q[7]])
+		}
+		return sum
+	})
 }

@@ -157,3 +157,29 @@ func BenchmarkSieve(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*(end-first)*cellBytes), "ns/byte")
 }
+
+// The limit of striking is one small prime, whose long loop never leaves the
+// first-level cache.
+func BenchmarkStrike(b *testing.B) {
+	bench := func(name string, from, to uint32, cells uint64) {
+		b.Run(name, func(b *testing.B) {
+			s := New(1e6)
+			s.start(0, 1e6)
+			strikers, end, hits := s.strikers[s.strikersBelow(from):s.strikersBelow(to)], cells*cellBytes, 0.0
+			for i, k := range strikers {
+				hits += 8 * float64(end) / float64(k.step)
+				strikers[i].next = 0
+			}
+			for b.Loop() {
+				strike(s.logs, strikers, end)
+				for i := range strikers {
+					strikers[i].next -= uint32(end)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/hits, "ns/hit")
+		})
+	}
+	bench("block", 0, blockPrimeLimit, blockCells)
+	bench("segment", blockPrimeLimit, segmentPrimeLimit, segmentCells)
+	bench("limit", 71, 72, blockCells)
+}
