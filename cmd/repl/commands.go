@@ -64,7 +64,7 @@ With no arguments it is a prompt, or evaluates piped input statement by statemen
 func checkScriptName(root *cobra.Command, word string) error {
 	_, err := os.Stat(word)
 	switch near := root.SuggestionsFor(word); {
-	case !errors.Is(err, fs.ErrNotExist):
+	case word == "-", !errors.Is(err, fs.ErrNotExist):
 	case strings.ContainsAny(word, "(+*="):
 		return fmt.Errorf("there is no file %q; to evaluate code, put -e before it", word)
 	case strings.ContainsAny(word, `./\`):

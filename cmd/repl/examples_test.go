@@ -58,6 +58,19 @@ func TestExampleScripts(t *testing.T) {
 	})
 }
 
+func TestTheScriptInTheReadme(t *testing.T) {
+	readme, err := os.ReadFile(filepath.Join(examplesDir, "..", "README.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, script, _ := strings.Cut(string(readme), "```go")
+	script, _, _ = strings.Cut(script, "```")
+	got, err := exec.Command("repl", "-e", script).CombinedOutput()
+	if string(got) != "202642367284809138396117\n" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func TestExamplePrograms(t *testing.T) {
 	forEachExample(t, filepath.Join("*", "main.go"), func(t *testing.T, path, base string) {
 		checkOutput(t, base, "repl", "run", path)

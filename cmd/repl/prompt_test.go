@@ -111,6 +111,15 @@ func TestPastingWithoutTheLastNewline(t *testing.T) {
 	u.gets("a()", "42")
 }
 
+func TestPastingAProgram(t *testing.T) {
+	t.Parallel()
+	u := atPrompt(t, setup{})
+	u.types("package main\r\rimport \"fmt\"\r\rfunc main() {\r\tfmt.Println(f(6))\r}\r\rfunc f(n int) int { return 7 * n }\r")
+	u.sees("\n42\n")
+	u.reply()
+	u.gets("f(2)", "14")
+}
+
 func TestPastingMuch(t *testing.T) {
 	t.Parallel()
 	u := atPrompt(t, setup{})

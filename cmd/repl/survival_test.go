@@ -77,6 +77,32 @@ func TestDeepRecursion(t *testing.T) {
 	u.gets("func depth(n int) int { if n == 0 { return 0 }; return depth(n-1) + 1 }; depth(1e5)", "100000")
 }
 
+func TestCtrlCSparesWhatComesAfterIt(t *testing.T) {
+	t.Parallel()
+	u := atPrompt(t, setup{})
+	if err := u.command.Process.Signal(syscall.SIGINT); err != nil {
+		t.Fatal(err)
+	}
+	u.types("abandoned")
+	u.sees("abandoned")
+	u.types(ctrlC + "6 * 7\r")
+	u.sees("\n42\n")
+	u.reply()
+	u.types("for {}\r" + ctrlC + "7 * 8\r")
+	u.sees("interrupted\n")
+	u.sees("\n56\n")
+}
+
+func TestCtrlCDropsTheRestOfAPaste(t *testing.T) {
+	t.Parallel()
+	u := atPrompt(t, setup{})
+	u.types("var x = func() int { " + running + "for {} }()\rfunc f() {\r}\r1000 + 1\r")
+	u.sees("running\n")
+	u.types(ctrlC)
+	u.reply()
+	u.gets("6 * 7", "42")
+}
+
 func TestCtrlCStopsAShellCommand(t *testing.T) {
 	t.Parallel()
 	u := atPrompt(t, setup{})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bezout-lab/bezout/internal/display"
+	"github.com/bezout-lab/bezout/internal/vm"
 )
 
 // shell is the part of a Session that is not Go: what magics keep.
@@ -39,6 +40,11 @@ func (s *Session) Eval(ctx context.Context, cell Cell) (Result, error) {
 }
 
 func (s *Session) evalParts(ctx context.Context, cell Cell) (result Result, err error) {
+	defer func() {
+		if v := recover(); v != nil { // a fault of ours must not cost the user's variables
+			result, err = Result{}, &Error{Kind: "error", Message: vm.InternalError{Cause: v}.Error()}
+		}
+	}()
 	// Each part is found only when its turn comes: what !x means depends on x.
 	for rest := cell; strings.TrimSpace(rest.Code) != "" && err == nil; {
 		if ctx.Err() != nil {

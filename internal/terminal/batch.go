@@ -22,7 +22,7 @@ var ErrFailed = errors.New("the code failed")
 // settle shows how a cell ended, and returns the error for the process to end with.
 func (c *console) settle(result session.Result, err error) error {
 	c.endCell()
-	if showErr := c.show(result); err == nil {
+	if showErr := c.showResult(result); err == nil {
 		err = showErr
 	}
 	if _, exits := errors.AsType[*session.ExitError](err); err == nil || exits {
@@ -49,13 +49,20 @@ func RunCells(ctx context.Context, cells []string) error {
 	return nil
 }
 
-// RunScript runs the script at path with the given arguments.
+// RunScript runs the script at path, or on standard input for "-", with the
+// given arguments.
 func RunScript(ctx context.Context, path string, args []string) error {
+	c := newConsole()
+	if path == "-" {
+		in := pipedInput(os.Stdin)
+		s := session.New(c.options(in, append([]string{path}, args...)...))
+		defer s.Close()
+		return c.settle(session.Result{}, runPipedScript(ctx, s, in))
+	}
 	source, err := textfile.ReadScript(path)
 	if err != nil {
 		return err
 	}
-	c := newConsole()
 	s := session.New(c.options(task.NewInput(os.Stdin), append([]string{path}, args...)...))
 	defer s.Close()
 	return c.settle(session.Result{}, s.RunScript(ctx, path, source))
@@ -88,7 +95,7 @@ func RunPiped(ctx context.Context) error {
 	defer s.Close()
 	cells := cellReader{in: in, readLine: in.readPipedLine, isDefined: s.Defines}
 	if isProgram(ctx, in) {
-		return c.settle(session.Result{}, runPipedProgram(ctx, s, in))
+		return c.settle(session.Result{}, runPipedScript(ctx, s, in))
 	}
 	var outcome error
 	for {
@@ -132,7 +139,7 @@ func isProgram(ctx context.Context, in *input) bool {
 	}
 }
 
-func runPipedProgram(ctx context.Context, s *session.Session, in *input) error {
+func runPipedScript(ctx context.Context, s *session.Session, in *input) error {
 	var text []byte
 	for len(text) <= textfile.MaxScriptSize {
 		line, err := in.takeLine(ctx)

@@ -51,7 +51,7 @@ func TestCells(t *testing.T) {
 		"var needs a new one":   {"var x = fresh()\nfunc fresh() int { return 2 }"},
 		"not past a statement":  {"func f() { g() }", "1", "func g() {}"},
 		"literal":               {"func() { g() }()", "func g() {}"},
-		"file":                  {"package main\n\nimport \"fmt\"\n\nfunc main() {}", "main()"},
+		"file":                  {"package main\n\nimport \"fmt\"\nfunc init() {}\nfunc init() {}\nfunc main() {}", "main()"},
 	} {
 		for _, end := range []string{"\n", "\r\n", "\r"} {
 			text := strings.ReplaceAll(strings.Join(want, "\n"), "\n", end)

@@ -79,13 +79,14 @@ func (s *stream) width() int {
 // A console is the process's output.
 type console struct {
 	out, err *stream
-	bar      *progressBar // nil unless err is a terminal
+	bar      *progressBar          // nil unless err is a terminal
+	lost     atomic.Pointer[error] // why a value was not written
 }
 
 func newConsole() *console {
 	c := &console{out: newStream(os.Stdout), err: newStream(os.Stderr)}
 	if c.err.isTerminal && understandsEscapes(os.Stderr) {
-		c.bar = newProgressBar(c.err)
+		c.bar = &progressBar{stream: c.err}
 		c.err.bar = c.bar
 	}
 	if c.out.isTerminal && c.err.isTerminal {
@@ -95,7 +96,7 @@ func newConsole() *console {
 }
 
 func (c *console) options(stdin task.Input, args ...string) session.Options {
-	options := session.Options{Stdin: stdin, Stdout: c.out, Stderr: c.err, Args: args}
+	options := session.Options{Stdin: stdin, Stdout: c.out, Stderr: c.err, Screen: c, Args: args}
 	if c.bar != nil {
 		options.Progress = c.bar.report
 	}
@@ -109,16 +110,30 @@ func (c *console) endCell() {
 	}
 }
 
-func (c *console) show(result session.Result) error {
-	var err error
+// Show, Update and Clear make a console a display.Screen.
+func (c *console) Show(d display.Data)   { c.print(display.Text(d)) }
+func (c *console) Update(d display.Data) { c.Show(d) }
+func (c *console) Clear()                {}
+
+func (c *console) print(text string) {
+	if err := c.out.writeLines(text); err != nil {
+		c.lost.Store(&err)
+	}
+}
+
+// showResult fails if this or an earlier value could not be written.
+func (c *console) showResult(result session.Result) error {
 	if result.Page != "" {
 		heading, rest, _ := strings.Cut(result.Page, "\n")
-		err = c.out.writeLines(c.out.paint(bold, heading) + "\n" + rest)
+		c.print(c.out.paint(bold, heading) + "\n" + rest)
 	}
-	if result.Value != nil && err == nil {
-		err = c.out.writeLines(display.Text(*result.Value))
+	if result.Value != nil {
+		c.Show(*result.Value)
 	}
-	return err
+	if err := c.lost.Swap(nil); err != nil {
+		return *err
+	}
+	return nil
 }
 
 func (c *console) showError(err error) {

@@ -66,7 +66,7 @@ func declarationRun(source lineSource, first statement) (run []declaration) {
 			return run
 		}
 		for _, name := range d.declares {
-			declared[name] = name != "_"
+			declared[name] = name != "_" && name != "init"
 		}
 		run = append(run, d)
 		next += s.lines

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"slices"
 	"strings"
 	"unicode"
@@ -59,7 +61,7 @@ func (e *editor) readLine(ctx context.Context, before []string) (line string, er
 	} else {
 		line, err = e.readUnedited(ctx, prompt)
 	}
-	if err == io.EOF || ctx.Err() != nil {
+	if err == io.EOF {
 		_, _ = io.WriteString(e.chat(), "\n")
 	}
 	e.chat().midLine.Store(false)
@@ -67,13 +69,19 @@ func (e *editor) readLine(ctx context.Context, before []string) (line string, er
 }
 
 func (e *editor) readUnedited(ctx context.Context, prompt string) (string, error) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	defer stop()
 	e.keyboard.stopEditing()
 	s := e.chat()
 	if s.midLine.Load() {
 		prompt = "\n" + prompt
 	}
 	_, _ = io.WriteString(s, prompt)
-	return e.keyboard.in.readPipedLine(ctx, nil)
+	line, err := e.keyboard.in.readPipedLine(ctx, nil)
+	if err == context.Canceled {
+		_, _ = io.WriteString(s, "\n")
+	}
+	return line, err
 }
 
 func (e *editor) edit(prompt string, before []string) (string, error) {
@@ -120,6 +128,9 @@ func indentAfter(lines []string) string {
 
 // completeWord is a liner.WordCompleter. Where no name could go, Tab types a tab.
 func (e *editor) completeWord(line string, position int) (head string, words []string, tail string) {
+	// Checking half-written code is the likeliest place for a fault of ours, and
+	// no completion is worth the user's variables.
+	defer func() { _ = recover() }()
 	runes := []rune(line)
 	head, tail = string(runes[:position]), string(runes[position:])
 	typed := fromEditor.Replace(head)

@@ -109,13 +109,11 @@ func (in *input) takeLine(ctx context.Context) ([]byte, error) {
 	return in.take(end), nil
 }
 
-// take removes n bytes, which lie within one line.
+// take removes n bytes.
 func (in *input) take(n int) []byte {
 	text := in.unread[:n:n]
 	in.unread = in.unread[n:]
-	if bytes.HasSuffix(text, []byte("\n")) {
-		in.taken++
-	}
+	in.taken += bytes.Count(text, []byte("\n"))
 	return text
 }
 

@@ -122,9 +122,9 @@ func (k *keyboard) reclaim() {
 func (k *keyboard) discard() {
 	k.in.data = nil
 	if i := bytes.IndexByte(k.in.unread, keyInterrupt); i >= 0 {
-		k.in.unread = k.in.unread[i+1:]
+		k.in.take(i + 1)
 	} else {
-		k.in.unread = nil
+		k.in.take(len(k.in.unread))
 	}
 }
 

@@ -30,8 +30,6 @@ type computation struct {
 	fraction          float64
 }
 
-func newProgressBar(s *stream) *progressBar { return &progressBar{stream: s} }
-
 // report is a progress.Reporter.
 func (b *progressBar) report(label string, fraction float64) {
 	b.mu.Lock()

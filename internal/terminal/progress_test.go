@@ -22,7 +22,7 @@ func TestProgressBar(t *testing.T) {
 			return string(content)
 		}
 		s := newStream(file)
-		s.bar = newProgressBar(s)
+		s.bar = &progressBar{stream: s}
 
 		for range 5 {
 			s.bar.report("H", 0)

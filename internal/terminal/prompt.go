@@ -73,32 +73,24 @@ func (p *prompt) showBanner(version string) {
 func (p *prompt) loop() error {
 	cells := cellReader{in: p.keyboard.in, readLine: p.editor.readLine, isDefined: p.session.Defines}
 	for {
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-		code, err := cells.next(ctx)
+		code, err := cells.next(context.Background())
 		isBlank := strings.TrimSpace(code) == ""
 		if !isBlank {
 			p.remember(code) // even if abandoned: Up brings it back
 		}
-		leave := err == io.EOF && isBlank
 		switch {
 		case errors.Is(err, context.Canceled):
-			p.keyboard.discard()
 		case err != nil && err != io.EOF:
-			stop()
 			return err
-		case !isBlank:
-			leave = p.run(ctx, code)
-		}
-		stop()
-		if leave {
+		case isBlank && err == io.EOF, !isBlank && p.run(code):
 			return nil
 		}
 	}
 }
 
 // run evaluates a cell, and reports whether it asks to leave.
-func (p *prompt) run(ctx context.Context, code string) (leave bool) {
-	ctx, interrupt := context.WithCancel(ctx)
+func (p *prompt) run(code string) (leave bool) {
+	ctx, interrupt := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer interrupt()
 	if interrupted := p.keyboard.lend(); interrupted {
 		interrupt()

@@ -23,9 +23,23 @@ type reader struct{ source, decoded io.Reader }
 
 func (r *reader) Read(p []byte) (int, error) {
 	if r.decoded == nil {
-		r.decoded = decoder(bufio.NewReader(r.source))
+		r.decoded = decoder(bufio.NewReader(&ending{source: r.source}))
 	}
 	return r.decoded.Read(p)
+}
+
+// An ending repeats its source's first error. Peek would use that error up, and
+// a terminal gives its end of file only once.
+type ending struct {
+	source io.Reader
+	err    error
+}
+
+func (e *ending) Read(p []byte) (n int, err error) {
+	if e.err == nil {
+		n, e.err = e.source.Read(p)
+	}
+	return n, e.err
 }
 
 // signatures are tried in order. A dot stands for any byte.

@@ -55,6 +55,13 @@ func TestEveryEncodingWithEveryLineEnd(t *testing.T) {
 	}
 }
 
+func TestAnErrorAtTheStartIsNotLost(t *testing.T) {
+	got, err := io.ReadAll(NewReader(iotest.TimeoutReader(iotest.OneByteReader(strings.NewReader("text")))))
+	if string(got) != "t" || err != iotest.ErrTimeout {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestScript(t *testing.T) {
 	for saved, want := range map[string]string{
 		"":                             "",
