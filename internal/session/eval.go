@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"fmt"
+	"go/token"
 	"io"
 	"strings"
 
@@ -79,9 +80,25 @@ func (s *Session) evalAndRecord(ctx context.Context, cell Cell) (Result, error) 
 
 // record adds code that repeats what a cell did to the script for %save.
 func (s *Session) record(cell Cell, code string) {
-	if code = strings.TrimSpace(code); code != "" && !cell.Silent {
+	if code = strings.TrimSpace(withoutIdleClause(code)); code != "" && !cell.Silent {
 		s.script = append(s.script, code)
 	}
+}
+
+// withoutIdleClause drops a package clause that no func main follows. In a script
+// it would make the next cells part of its program.
+func withoutIdleClause(code string) string {
+	var seen []lexeme
+	for l := range lexemes(code, 0) {
+		if len(seen) == 0 && l.token != token.PACKAGE || l.text == "main" && seen[len(seen)-1].token == token.FUNC {
+			return code
+		}
+		seen = append(seen, l)
+	}
+	if len(seen) < 2 {
+		return code
+	}
+	return code[:seen[0].start] + strings.TrimLeft(code[seen[1].end:], "; \t\n")
 }
 
 // showEarly shows the result of a part that is not its cell's last.

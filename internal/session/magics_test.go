@@ -169,7 +169,7 @@ func TestSaveReplaysTheSession(t *testing.T) {
 	writeTestFile(t, "lib.bez", "\ufeff#!/usr/bin/env repl\r\nfunc twice(n int) int { return 2 * n }\r\n")
 	writeTestFile(t, "main.go", "package main\n\nvar total int\n\nfunc main() { total = 100 }\n")
 	u := newTypist(t, "")
-	u.enter("gone := 1", "%reset", "%load main.go", "%load 'lib.bez'", "nowhere", "x := twice(2)", "x * 10", "y := ans",
+	u.enter("gone := 1", "%reset", "%load main.go", "package main", "%load 'lib.bez'", "nowhere", "x := twice(2)", "x * 10", "y := ans",
 		"x := `\n// %%\n`", "%time total += y + len(x)")
 	u.expect("total", "147")
 	u.expect("%save my work.bez", `Saved 8 cells to my work.bez.`)
