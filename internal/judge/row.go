@@ -140,8 +140,8 @@ func plainPair(line []byte) (a, b uint64, separator byte, ok bool) {
 		return 0, 0, 0, false
 	}
 	b, rest, ok = leadingNumber(rest)
-	mayBeOneNumber := separator == ',' && a < 1000 && b < 1000
-	return a, b, separator, ok && len(skipBlanks(rest)) == 0 && !(mayBeOneNumber && endsInGroup(line))
+	mayBeOneNumber := separator == ',' && a < 1000 && b < 1000 && endsInGroup(line)
+	return a, b, separator, ok && len(skipBlanks(rest)) == 0 && !mayBeOneNumber
 }
 
 // endsInGroup reports whether three characters follow the comma of line.

@@ -68,7 +68,7 @@ var endOfMove = [1]int{-1}
 func (g *heapGame) heapValue(r *run, n int) (int, error) { return search[[1]int](r, g, [1]int{n}) }
 
 func (g *heapGame) options(r *run, n int, yield func([]int) error) error {
-	list, err := g.needs(r, [1]int{n}, nil)
+	list, err := g.Needs(r, [1]int{n}, nil)
 	var parts []int
 	for i := 0; err == nil && i < len(list); i++ {
 		if list[i] == endOfMove {
@@ -80,10 +80,10 @@ func (g *heapGame) options(r *run, n int, yield func([]int) error) error {
 	return err
 }
 
-func (g *heapGame) needs(r *run, heap [1]int, list [][1]int) ([][1]int, error) {
+func (g *heapGame) Needs(r *run, heap [1]int, list [][1]int) ([][1]int, error) {
 	l := &moveList[[1]int]{run: r, items: list}
 	r.work += ruleSteps
-	return l.fill(func() string { return g.describe(heap) }, func() {
+	return l.fill(func() string { return g.Describe(heap) }, func() {
 		g.rule(heap[0], func(parts ...int) {
 			for _, n := range parts {
 				if n < 0 {
@@ -96,7 +96,7 @@ func (g *heapGame) needs(r *run, heap [1]int, list [][1]int) ([][1]int, error) {
 	})
 }
 
-func (g *heapGame) settle(heap [1]int, needed, unknown [][1]int) [][1]int {
+func (g *heapGame) Settle(heap [1]int, needed, unknown [][1]int) [][1]int {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.seen.reset(len(needed))

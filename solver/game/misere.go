@@ -76,7 +76,7 @@ func (s *misereSum) optionsOf(r *run, n int) ([][]int, error) {
 	return list.positions, nil
 }
 
-func (s *misereSum) needs(r *run, set heapSet, list []heapSet) ([]heapSet, error) {
+func (s *misereSum) Needs(r *run, set heapSet, list []heapSet) ([]heapSet, error) {
 	// Leaving out the heaps that have no move changes nothing, even in misère play.
 	var heaps []int
 	var options [][][]int
@@ -99,7 +99,7 @@ func (s *misereSum) needs(r *run, set heapSet, list []heapSet) ([]heapSet, error
 			list = append(list, newHeapSet(s.withoutDead(next)))
 			// Keys that wait on the list are memory too.
 			if !r.fits(float64(len(list)) * float64(16+len(set))) {
-				return nil, r.tooLarge("the misère search at %s", s.describe(set))
+				return nil, r.tooLarge("the misère search at %s", s.Describe(set))
 			}
 			if err := r.spend(200); err != nil {
 				return nil, err
@@ -119,7 +119,7 @@ func (s *misereSum) withoutDead(heaps []int) []int {
 	})
 }
 
-func (s *misereSum) settle(set heapSet, needed, unknown []heapSet) []heapSet {
+func (s *misereSum) Settle(set heapSet, needed, unknown []heapSet) []heapSet {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.seen.reset(len(needed))
@@ -141,17 +141,17 @@ func (s *misereSum) settle(set heapSet, needed, unknown []heapSet) []heapSet {
 	return unknown
 }
 
-func (s *misereSum) value(set heapSet) (int, bool) {
+func (s *misereSum) Value(set heapSet) (int, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	value, known := s.values[set]
 	return int(value), known
 }
 
-func (s *misereSum) bytes() int64 { return s.size.Load() }
+func (s *misereSum) Bytes() int64 { return s.size.Load() }
 
-func (*misereSum) describe(set heapSet) string { return describe(set.heaps()) }
+func (*misereSum) Describe(set heapSet) string { return describe(set.heaps()) }
 
-func (*misereSum) compare(a, b heapSet) int {
+func (*misereSum) Compare(a, b heapSet) int {
 	return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
 }

@@ -55,16 +55,16 @@ func (g *pileGame[P]) grundy(r *run, pos []int) (int, error) {
 }
 
 func (g *pileGame[P]) moves(r *run, pos []int, yield func([]int) error) error {
-	list, err := g.needs(r, fromSlice[P](pos), nil)
+	list, err := g.Needs(r, fromSlice[P](pos), nil)
 	for i := 0; err == nil && i < len(list); i++ {
 		err = yield(toSlice(list[i]))
 	}
 	return err
 }
 
-func (g *pileGame[P]) needs(r *run, p P, list []P) ([]P, error) {
+func (g *pileGame[P]) Needs(r *run, p P, list []P) ([]P, error) {
 	l := &moveList[P]{run: r, items: list}
-	list, err := l.fill(func() string { return g.describe(p) }, func() { g.rule(p, l) })
+	list, err := l.fill(func() string { return g.Describe(p) }, func() { g.rule(p, l) })
 	r.work += ruleSteps
 	return list, err
 }
@@ -72,7 +72,7 @@ func (g *pileGame[P]) needs(r *run, p P, list []P) ([]P, error) {
 // ruleSteps is a guess at the cost of a user's rule, for pacing progress reports.
 const ruleSteps = 10_000
 
-func (g *pileGame[P]) settle(p P, needed, unknown []P) []P {
+func (g *pileGame[P]) Settle(p P, needed, unknown []P) []P {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.seen.reset(len(needed))

@@ -9,19 +9,20 @@ import (
 )
 
 // A graph is a game's positions as search sees them. Its methods lock what
-// they share, but hold no lock while a rule runs.
+// they share, but hold no lock while a rule runs. They are capitalised because
+// the linter cannot follow unexported methods through a generic interface.
 type graph[P comparable] interface {
-	value(p P) (value int, known bool)
-	// needs asks the rule, and appends the positions on whose values p's depends.
-	needs(r *run, p P, list []P) ([]P, error)
-	// settle stores p's value if all that it needs is known. If not, it
+	Value(p P) (value int, known bool)
+	// Needs asks the rule, and appends the positions on whose values p's depends.
+	Needs(r *run, p P, list []P) ([]P, error)
+	// Settle stores p's value if all that it needs is known. If not, it
 	// appends to unknown the positions that are not.
-	settle(p P, needed, unknown []P) []P
-	// compare puts first the position that is likely nearer to the game's end.
-	compare(p, q P) int
-	describe(p P) string
-	// bytes is the size of the stored values.
-	bytes() int64
+	Settle(p P, needed, unknown []P) []P
+	// Compare puts first the position that is likely nearer to the game's end.
+	Compare(p, q P) int
+	Describe(p P) string
+	// Bytes is the size of the stored values.
+	Bytes() int64
 }
 
 // A frame is a position that waits for others. On the list, its needs are at
@@ -34,7 +35,7 @@ type frame[P any] struct {
 // search solves root, depth first. Only finished values are shared, so a
 // search that fails, or whose rule panics, leaves nothing to clean up.
 func search[P comparable](r *run, g graph[P], root P) (int, error) {
-	if value, known := g.value(root); known {
+	if value, known := g.Value(root); known {
 		return value, nil
 	}
 	var (
@@ -44,15 +45,15 @@ func search[P comparable](r *run, g graph[P], root P) (int, error) {
 	)
 	for p := root; ; {
 		start := len(list)
-		if list, err = g.needs(r, p, list); err != nil {
+		if list, err = g.Needs(r, p, list); err != nil {
 			return 0, err
 		}
 		end := len(list)
-		if list = g.settle(p, list[start:end], list); len(list) == end {
+		if list = g.Settle(p, list[start:end], list); len(list) == end {
 			list = list[:start]
 		} else {
 			// Taking the smallest first keeps the path short.
-			slices.SortFunc(list[end:], func(p, q P) int { return g.compare(q, p) })
+			slices.SortFunc(list[end:], func(p, q P) int { return g.Compare(q, p) })
 			if len(path) == cap(path) { // doubling leaves less garbage than append's smaller steps
 				path = slices.Grow(path, len(path))
 			}
@@ -67,20 +68,20 @@ func search[P comparable](r *run, g graph[P], root P) (int, error) {
 		}
 		// The stacks count three times, since each exists beside its doubled copy.
 		stacks := 3 * (len(list)*int(unsafe.Sizeof(p)) + len(path)*int(unsafe.Sizeof(frame[P]{})))
-		if !r.fits(float64(g.bytes()) + float64(stacks)) {
-			return 0, r.tooLarge("the search from %s, now %d moves deep at %s,", g.describe(root), len(path), g.describe(p))
+		if !r.fits(float64(g.Bytes()) + float64(stacks)) {
+			return 0, r.tooLarge("the search from %s, now %d moves deep at %s,", g.Describe(root), len(path), g.Describe(p))
 		}
 		for known := true; known; {
 			if len(path) == 0 {
-				value, _ := g.value(root)
+				value, _ := g.Value(root)
 				return value, nil
 			}
 			if top := path[len(path)-1]; len(list) == top.end {
-				g.settle(top.at, list[top.start:], nil)
+				g.Settle(top.at, list[top.start:], nil)
 				list, path = list[:top.start], path[:len(path)-1]
 			} else {
 				p, list = list[len(list)-1], list[:len(list)-1]
-				_, known = g.value(p)
+				_, known = g.Value(p)
 			}
 		}
 	}
@@ -104,7 +105,7 @@ func findCycle[P comparable](g graph[P], path []frame[P]) error {
 	var steps []string
 	for i, f := range path[first : first+length+1] {
 		if i < 6 || i >= length-1 {
-			steps = append(steps, g.describe(f.at))
+			steps = append(steps, g.Describe(f.at))
 		} else if i == 6 {
 			steps = append(steps, "…")
 		}

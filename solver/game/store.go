@@ -96,18 +96,18 @@ func (s *store[P]) set(p P, value int) {
 	}
 }
 
-func (s *store[P]) value(p P) (value int, known bool) {
+func (s *store[P]) Value(p P) (value int, known bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.get(p)
 }
 
-func (s *store[P]) bytes() int64 { return s.size.Load() }
+func (s *store[P]) Bytes() int64 { return s.size.Load() }
 
-func (*store[P]) describe(p P) string { return describe(toSlice(p)) }
+func (*store[P]) Describe(p P) string { return describe(toSlice(p)) }
 
-// compare orders positions by their number of stones.
-func (*store[P]) compare(p, q P) int {
+// Compare orders positions by their number of stones.
+func (*store[P]) Compare(p, q P) int {
 	difference := 0.0
 	for i := range len(p) {
 		difference += float64(p[i] - q[i])

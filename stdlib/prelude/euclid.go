@@ -77,13 +77,16 @@ func (v Verdict) String() string { return solver.Verdict{Win: v.Win, Playable: v
 
 // Render adds the reasons to String.
 func (v Verdict) Render() display.Data {
-	reason := fmt.Sprint("no move wins for Stan; Grundy value ", v.Grundy)
+	move, grundy := "none", display.Format(v.Grundy)
+	reason := "no move wins for Stan; Grundy value " + grundy
 	if !v.Playable {
-		reason = "the piles have a common factor, so there is no move"
+		reason, move = "the piles have a common factor, so there is no move", "none: the piles have a common factor"
 	} else if len(v.Move) == 2 {
-		reason = fmt.Sprintf("move to (%v, %v); Grundy value %v", v.Move[0], v.Move[1], v.Grundy)
+		move = fmt.Sprintf("to (%s, %s)", display.Format(v.Move[0]), display.Format(v.Move[1]))
+		reason = "move " + move + "; Grundy value " + grundy
 	}
-	return display.Data{Data: display.MIMEMap{display.Plain: v.String() + ": " + reason}}
+	table := display.Table{Caption: v.String(), AlignLeft: true, RowNames: []string{"Winning move", "Grundy value"}, Rows: [][]string{{move}, {grundy}}}
+	return display.Rich(v.String()+": "+reason, table.HTML())
 }
 
 // EuclidLine plays Euclid's game perfectly from piles of a and b, and gives
@@ -102,6 +105,7 @@ func EuclidLine(a, b Int) [][]Int {
 	checkNamed("euclidLine", err)
 	positions := make([][]Int, len(line))
 	for i := range line {
+		task.ExitIfStopped()
 		positions[i], line[i] = intsOf(line[i]), nil
 	}
 	return positions

@@ -197,7 +197,7 @@ func alignedGrid(grid display.Table) string {
 	return strings.Join(lines, "\n")
 }
 
-// Render gives the table as text, and as a grid in which losing positions are red.
+// Render gives the table as text, and as a grid in which losing positions are white.
 func (t *Table) Render() display.Data {
 	if t == nil || t.values == nil {
 		return display.Data{Data: display.MIMEMap{display.Plain: t.String()}}
@@ -217,7 +217,7 @@ func (t *Table) Render() display.Data {
 			if value := number(grid.Rows[row][column]); value > 0 {
 				return display.Ramp(float64(value) / float64(largest))
 			}
-			return color.NRGBA{R: 214, G: 39, B: 40, A: 255}
+			return color.White
 		}
 		html.WriteString(grid.HTML())
 	}
