@@ -13,6 +13,8 @@ type Source struct {
 	Text string
 	// Line is the line of Name on which Text starts.
 	Line int
+	// Native is set if the text's functions are to be compiled.
+	Native bool
 }
 
 // A Position is a place in a Source. The zero Position is nowhere.

@@ -1,14 +1,10 @@
 package lower
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"io"
-	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/bezout-lab/bezout/internal/task"
 	"github.com/bezout-lab/bezout/internal/vm"
@@ -62,36 +58,9 @@ func (f *function) statementBuiltin(name string, e *ast.CallExpr) invocation {
 		case "recover":
 			f.b.Recover(result(anyType))
 		default:
-			vm.Do(f.b, func(values []any) { printValues(values, name == "println") }, args[0])
+			vm.Do(f.b, func(values []any) { task.Print(values, name == "println") }, args[0])
 		}
 	}}
-}
-
-// printValues is print and println, which write to standard error and call no methods.
-func printValues(values []any, line bool) {
-	words := make([]string, len(values))
-	for i, x := range values {
-		switch v := reflect.ValueOf(x); v.Kind() {
-		case reflect.Slice:
-			words[i] = fmt.Sprintf("[%d/%d]%#x", v.Len(), v.Cap(), v.Pointer())
-		case reflect.Pointer, reflect.Map, reflect.Chan, reflect.Func, reflect.UnsafePointer:
-			words[i] = fmt.Sprintf("%#x", v.Pointer())
-		case reflect.Invalid, reflect.Struct, reflect.Array:
-			words[i] = fmt.Sprint(x)
-		default:
-			words[i] = fmt.Sprint(v.Convert(basicTypeOfKind(v.Kind())))
-		}
-	}
-	text := strings.Join(words, "")
-	if line {
-		text = strings.Join(words, " ") + "\n"
-	}
-	task.ExitIfStopped()
-	_, _ = io.WriteString(task.Current().Stderr, text) // the built-ins report no errors
-}
-
-func basicTypeOfKind(kind reflect.Kind) reflect.Type {
-	return basicTypes[slices.IndexFunc(basicTypes[:], func(t reflect.Type) bool { return t != nil && t.Kind() == kind })]
 }
 
 // builtin lowers the built-in functions that are only expressions.

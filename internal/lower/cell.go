@@ -48,9 +48,9 @@ func (p *Program) lowerBody(cell *Cell, unit *check.Unit, show Show) {
 			}
 		}
 	})
-	main := new(vm.Function)
-	main.Define(f.b.Finish())
-	cell.run = main.Value(reflect.TypeFor[func()]()).Interface().(func())
+	cell.Body = new(vm.Function)
+	cell.Body.Define(f.b.Finish())
+	cell.run = cell.Body.Value(reflect.TypeFor[func()]()).Interface().(func())
 }
 
 // boxAll returns a []any of values.

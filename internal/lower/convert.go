@@ -37,7 +37,7 @@ func (f *function) assignable(x value, t types.Type) value {
 	if types.IsInterface(x.typ) {
 		f.b.Rebox(dst.slot, x.slot)
 	} else {
-		f.b.Box(dst.slot, x.slot, f.typeOf(x.typ))
+		f.b.Box(dst.slot, x.slot, f.typeOf(x.typ), f.tables[f.typeOf(x.typ)])
 	}
 	return dst
 }

@@ -102,10 +102,16 @@ func (f *function) named(id *ast.Ident, e ast.Expr) value {
 	}
 	f.b.Pos = e.Pos()
 	c, sig := f.static(id)
-	if c.interpreted != nil {
-		c.compiled = c.interpreted.Value(f.typeOf(sig))
+	if c.interpreted == nil {
+		return value{f.b.Constant(c.compiled), sig}
 	}
-	return value{f.b.Constant(c.compiled), sig}
+	return f.funcValue(c.interpreted, sig)
+}
+
+func (f *function) funcValue(fn *vm.Function, t types.Type) value {
+	dst := f.temp(t)
+	f.b.FuncValue(dst.slot, fn)
+	return dst
 }
 
 // functionName returns the name of the declared function that e is, if it is one.
@@ -144,7 +150,7 @@ func (f *function) selector(e *ast.SelectorExpr) value {
 		return f.named(e.Sel, e)
 	}
 	if selection.Kind() == types.MethodExpr {
-		return value{f.b.Constant(f.methodFunc(f.typeOfExpr(e.X), selection.Obj().(*types.Func))), f.typeOfExpr(e)}
+		return f.funcValue(f.methodFunc(f.typeOfExpr(e.X), selection.Obj().(*types.Func)), f.typeOfExpr(e))
 	}
 	x := f.value(e.X)
 	f.b.Pos = e.Sel.Pos()

@@ -12,14 +12,17 @@ import (
 // methodTable returns the methods through which interfaces and reflection reach t.
 func (p *Program) methodTable(t types.Type, ofPointer *types.MethodSet) []rtype.Method {
 	var table []rtype.Method
+	var wrappers []*vm.Function
 	ofValue := types.NewMethodSet(t)
 	for selection := range ofPointer.Methods() {
 		fn := selection.Obj().(*types.Func)
 		entry := func(receiver types.Type) rtype.Entry {
-			entry, err := rtype.NewEntry(p.methodFunc(receiver, fn))
+			wrapper := p.methodFunc(receiver, fn)
+			entry, err := rtype.NewEntry(wrapper.Value(p.funcOf(receiver, fn.Signature())))
 			if err != nil {
 				refuse("%v", err)
 			}
+			wrapper.Entry, wrappers = entry, append(wrappers, wrapper)
 			p.entries = append(p.entries, entry)
 			return entry
 		}
@@ -29,11 +32,12 @@ func (p *Program) methodTable(t types.Type, ofPointer *types.MethodSet) []rtype.
 		}
 		table = append(table, m)
 	}
+	p.tables[p.typeOf(t)], p.tables[p.typeOf(types.NewPointer(t))] = wrappers, wrappers
 	return table
 }
 
 // methodFunc returns the method expression receiver.method.
-func (p *Program) methodFunc(receiver types.Type, method *types.Func) reflect.Value {
+func (p *Program) methodFunc(receiver types.Type, method *types.Func) *vm.Function {
 	wrapper := new(vm.Function)
 	p.queue = append(p.queue, func() {
 		f := p.newFunction(method.Name(), vm.Wrapper)
@@ -41,8 +45,7 @@ func (p *Program) methodFunc(receiver types.Type, method *types.Func) reflect.Va
 		f.forward(bound, sig)
 		wrapper.Define(f.b.Finish())
 	})
-	_, found := lookUpMethod(receiver, method)
-	return wrapper.Value(p.funcOf(receiver, found.Signature()))
+	return wrapper
 }
 
 // forward makes the body of a wrapper: it takes the parameters of sig, passes

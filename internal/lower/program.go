@@ -35,6 +35,8 @@ type Program struct {
 
 	types    map[types.Type]reflect.Type
 	versions map[string]reflect.Type
+	// tables has the functions in the method tables of each type that we made.
+	tables   map[reflect.Type][]*vm.Function
 	entries  []rtype.Entry
 	lineages lineages
 
@@ -56,7 +58,7 @@ func New(library *stdlib.Library, memoryLimit int64) *Program {
 		library: library, memoryLimit: memoryLimit, context: types.NewContext(),
 		variables: map[string]map[string]reflect.Value{}, functions: map[string]*vm.Function{},
 		generics: map[*types.Func]source{}, instances: map[string]*vm.Function{},
-		types: map[types.Type]reflect.Type{}, versions: map[string]reflect.Type{},
+		types: map[types.Type]reflect.Type{}, versions: map[string]reflect.Type{}, tables: map[reflect.Type][]*vm.Function{},
 	}
 }
 
@@ -97,11 +99,22 @@ func remember[K comparable, V any](p *Program, table map[K]V, key K, value V) V 
 
 // A Cell is a lowered unit.
 type Cell struct {
-	program     *Program
-	run         func()
-	definitions map[*vm.Function]*vm.Code
-	defined     map[*types.Var]*atomic.Bool
-	types       []reflect.Type
+	// Body is the cell's statements.
+	Body *vm.Function
+	// Definitions are its plain functions and methods, and the earlier ones that it affects.
+	Definitions []Definition
+
+	program *Program
+	run     func()
+	defined map[*types.Var]*atomic.Bool
+	types   []reflect.Type
+}
+
+// A Definition is a declared function.
+type Definition struct {
+	Function *vm.Function
+	Pos      token.Pos
+	code     *vm.Code
 }
 
 // Show receives the values of a top-level expression. Routine is as for check.Routine.
@@ -120,7 +133,7 @@ func (p *Program) Lower(unit *check.Unit, show Show) (cell *Cell, err error) {
 		}
 		p.queue, p.undo, p.lineages.met = nil, nil, nil
 	}()
-	cell = &Cell{program: p, definitions: map[*vm.Function]*vm.Code{}, defined: map[*types.Var]*atomic.Bool{}}
+	cell = &Cell{program: p, defined: map[*types.Var]*atomic.Bool{}}
 	for _, decl := range unit.Declarations {
 		p.declare(cell, decl, unit.Info)
 	}
@@ -145,7 +158,10 @@ func (p *Program) declare(cell *Cell, decl ast.Decl, info *types.Info) {
 		case isGeneric(fn):
 			p.generics[fn] = source{decl, info}
 		case fn.Name() != "_":
-			p.queue = append(p.queue, func() { cell.definitions[p.declared(fn)] = p.lowerFunction(source{decl, info}, nil, vm.User) })
+			p.queue = append(p.queue, func() {
+				code := p.lowerFunction(source{decl, info}, nil, vm.User)
+				cell.Definitions = append(cell.Definitions, Definition{p.declared(fn), decl.Pos(), code})
+			})
 		}
 	case *ast.GenDecl:
 		for _, spec := range decl.Specs {
@@ -175,8 +191,8 @@ func (p *Program) declared(fn *types.Func) *vm.Function {
 
 // Commit puts the cell's functions and types in the place of earlier ones.
 func (c *Cell) Commit() {
-	for fn, code := range c.definitions {
-		fn.Define(code)
+	for _, d := range c.Definitions {
+		d.Function.Define(d.code)
 	}
 	if c.program.lineages.advance(c.types) {
 		c.program.migrate()

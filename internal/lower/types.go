@@ -228,7 +228,7 @@ func (p *Program) structOf(t *types.Struct) reflect.Type {
 		fields[i] = rtype.Field{
 			Name: f.Name(), PkgPath: unexportedPath(f), Tag: t.Tag(i), Type: p.typeOf(f.Type()), Embedded: f.Embedded(),
 			// fmt would otherwise print the insides of an Int, not its digits.
-			Open: !f.Exported() && f.Name() != "_" && holdsInt(f.Type(), map[types.Type]bool{}),
+			Open: !f.Exported() && f.Name() != "_" && check.Holds(f.Type(), check.IsInt),
 		}
 	}
 	return rtype.Struct(fields)
@@ -239,26 +239,6 @@ func unexportedPath(obj types.Object) string {
 		return ""
 	}
 	return obj.Pkg().Path()
-}
-
-func holdsInt(t types.Type, seen map[types.Type]bool) bool {
-	t = types.Unalias(t)
-	if seen[t] {
-		return false
-	}
-	seen[t] = true
-	switch t := t.(type) {
-	case *types.Named:
-		return check.IsInt(t) || holdsInt(t.Underlying(), seen)
-	case *types.Signature, *types.Interface, *types.Chan:
-		return false
-	}
-	for _, part := range check.Components(t) {
-		if holdsInt(part, seen) {
-			return true
-		}
-	}
-	return false
 }
 
 func (p *Program) interfaceMethods(t *types.Interface) []rtype.Method {

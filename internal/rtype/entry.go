@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -16,7 +17,7 @@ type Entry *byte
 
 const entryCount = 1 << 14 // as in the assembly
 
-var targets [entryCount]unsafe.Pointer
+var targets [entryCount]atomic.Pointer[byte]
 
 var entries struct {
 	sync.Mutex
@@ -40,7 +41,7 @@ func NewEntry(fn reflect.Value) (Entry, error) {
 	default:
 		return nil, fmt.Errorf("more than %d methods have been declared; %%reset frees them", entryCount/2)
 	}
-	targets[i] = FuncPointer(fn)
+	targets[i].Store((*byte)(FuncPointer(fn)))
 	return Entry(unsafe.Add(firstStub(), i*stubSize)), nil
 }
 
@@ -48,15 +49,19 @@ func NewEntry(fn reflect.Value) (Entry, error) {
 func ReleaseEntry(e Entry) {
 	entries.Lock()
 	defer entries.Unlock()
-	i := int(uintptr(unsafe.Pointer(e))-uintptr(firstStub())) / stubSize
-	targets[i] = FuncPointer(reflect.ValueOf(func() { panic("method of a type that was reset") }))
-	entries.released = append(entries.released, i)
+	Redirect(e, FuncPointer(reflect.ValueOf(func() { panic("method of a type that was reset") })))
+	entries.released = append(entries.released, indexOf(e))
 }
+
+func indexOf(e Entry) int { return int(uintptr(unsafe.Pointer(e))-uintptr(firstStub())) / stubSize }
+
+// Redirect makes e call another func value of the same signature.
+func Redirect(e Entry, fn unsafe.Pointer) { targets[indexOf(e)].Store((*byte)(fn)) }
 
 // entryTarget returns the func value behind a stub, or nil for other code.
 func entryTarget(code uintptr) unsafe.Pointer {
 	if i := (code - uintptr(firstStub())) / stubSize; i < entryCount {
-		return targets[i]
+		return unsafe.Pointer(targets[i].Load())
 	}
 	return nil
 }

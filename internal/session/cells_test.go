@@ -24,17 +24,19 @@ func TestTranscripts(t *testing.T) {
 		t.Fatal("no transcripts")
 	}
 	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			want := string(readFile(t, path))
-			got := replay(t, want)
-			if *update {
-				if err := os.WriteFile(path, []byte(got), 0o600); err != nil {
-					t.Fatal(err)
-				}
-			} else if diff := cmp.Diff(want, got); diff != "" {
-				t.Errorf("-want +got:\n%s", diff)
-			}
-		})
+		t.Run(filepath.Base(path), func(t *testing.T) { checkTranscript(t, path) })
+	}
+}
+
+func checkTranscript(t *testing.T, path string) {
+	want := string(readFile(t, path))
+	got := replay(t, want)
+	if *update {
+		if err := os.WriteFile(path, []byte(got), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	} else if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
 	}
 }
 

@@ -157,7 +157,9 @@ func (s *Session) formatTrace(calls []task.Call) string {
 		if call.Function != "" {
 			text.WriteString(", in " + call.Function)
 		}
-		if call.Count > 1 {
+		if call.Cut {
+			text.WriteString("\n  … and many more calls")
+		} else if call.Count > 1 {
 			fmt.Fprintf(&text, " (%d times)", call.Count)
 		}
 	}

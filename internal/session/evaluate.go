@@ -59,7 +59,9 @@ func (s *Session) prepareRepeat(_ context.Context, cell Cell) (func(ctx context.
 	}, nil
 }
 
-func (c Cell) source() *check.Source { return &check.Source{Name: c.Name, Text: c.Code, Line: c.Line} }
+func (c Cell) source() *check.Source {
+	return &check.Source{Name: c.Name, Text: c.Code, Line: c.Line, Native: c.native}
+}
 
 // showing returns what a cell calls with the values of an expression.
 func (s *Session) showing(show func(display.Data)) lower.Show {
@@ -74,9 +76,12 @@ func (s *Session) showing(show func(display.Data)) lower.Show {
 
 // A step is a part of a cell, ready to run.
 type step struct {
+	source  *check.Source
 	unit    *check.Unit
 	cell    *lower.Cell
 	repeats int
+	// hints allows a word about %%native if the step is slow.
+	hints bool
 }
 
 // compile prepares all of a cell, so that a cell that fails to compile changes nothing.
@@ -102,7 +107,7 @@ func (s *Session) compile(source *check.Source, mode check.Mode, show lower.Show
 		if err != nil {
 			return nil, err
 		}
-		steps = append(steps, step{unit: unit, cell: cell})
+		steps = append(steps, step{source: source, unit: unit, cell: cell, hints: mode == check.Cell && !source.Native})
 	}
 	for _, unit := range units {
 		s.warn(unit)
@@ -125,11 +130,14 @@ func (s *Session) execute(ctx context.Context, steps []step) error {
 		}
 		step.cell.Commit()
 		s.env = step.unit.Env
-		err := s.run(ctx, func() {
-			for range 1 + step.repeats {
-				step.cell.Run()
-			}
-		})
+		err := s.updateNative(ctx, step.source, step.cell)
+		if err == nil {
+			err = s.run(ctx, step.hints, func() {
+				for range 1 + step.repeats {
+					step.cell.Run()
+				}
+			})
+		}
 		if err = cmp.Or(s.retract(step), err); err != nil {
 			return err
 		}
@@ -149,5 +157,6 @@ func (s *Session) retract(done step) error {
 	}
 	cell.Commit()
 	s.env = unit.Env
+	s.noteNative(nil, cell)
 	return nil
 }

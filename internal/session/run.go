@@ -36,10 +36,13 @@ func launch(t *task.Task, f func()) <-chan struct{} {
 }
 
 // run runs f as a new task, until it returns or something stops the task.
-func (s *Session) run(ctx context.Context, f func()) error {
+func (s *Session) run(ctx context.Context, hints bool, f func()) error {
 	t := s.newTask(ctx)
 	stopWatching := watchMemory(t)
 	done := launch(t, f)
+	if hints {
+		defer s.suggestNative(t)()
+	}
 	select {
 	case <-done:
 	case <-ctx.Done():

@@ -47,6 +47,8 @@ type Cell struct {
 	Line int
 	// Silent leaves no trace in ans, %history or %save.
 	Silent bool
+
+	native bool
 }
 
 // A Result is what a cell has to show at its end.
@@ -65,6 +67,7 @@ type Session struct {
 	checker *check.Checker
 	env     *check.Env
 	program *lower.Program
+	native  nativeState
 	// earlier holds the tasks of cells that have ended, whose goroutines may go on.
 	earlier []*task.Task
 }
@@ -96,6 +99,7 @@ func (s *Session) start() {
 // Close stops the goroutines that cells have left running.
 func (s *Session) Close() {
 	s.stopEarlier()
+	s.native.functions.Close()
 	s.program.Close()
 }
 

@@ -42,6 +42,8 @@ type Call struct {
 	Pos      token.Pos
 	// Count is how many such calls stand in a row.
 	Count int
+	// Cut is set if the chain was too long to follow beyond this line.
+	Cut bool
 }
 
 // StackOf returns the Stack of the calling goroutine, whose identity is id.

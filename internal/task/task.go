@@ -36,15 +36,19 @@ type Env struct {
 // A Task is one run of a cell, with every goroutine that it has started.
 type Task struct {
 	Env
-	ctx     context.Context
-	cancel  context.CancelCauseFunc
-	stopped atomic.Bool
-	live    atomic.Int64
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	// attention has a bit for each thing that running code must look up for.
+	attention atomic.Int32
+	allowance atomic.Int64
+	answered  atomic.Int64
+	live      atomic.Int64
 }
 
 // New returns a task whose context has the values of ctx. Only Stop ends it.
 func New(ctx context.Context, env Env) *Task {
 	t := &Task{Env: env}
+	t.allowance.Store(MaxStack)
 	t.ctx, t.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
 	return t
 }
@@ -55,12 +59,13 @@ func (t *Task) Context() context.Context { return t.ctx }
 // Stop makes each goroutine of the task exit at its next check. The first
 // cause is kept.
 func (t *Task) Stop(cause error) {
-	t.stopped.Store(true)
+	t.attention.Or(stopped)
+	t.allowance.Store(-1)
 	t.cancel(cause)
 }
 
 // Stopped reports whether Stop has been called.
-func (t *Task) Stopped() bool { return t.stopped.Load() }
+func (t *Task) Stopped() bool { return t.attention.Load()&stopped != 0 }
 
 // Live counts the goroutines started by Go that have not ended.
 func (t *Task) Live() int { return int(t.live.Load()) }

@@ -28,13 +28,14 @@ const None Slot = -1
 type Label int
 
 type slot struct {
-	typ   reflect.Type
-	own   bool           // the frame holds the value
-	bound unsafe.Pointer // or else it is here, or else an instruction says where
+	typ      reflect.Type
+	own      bool           // the frame holds the value
+	bound    unsafe.Pointer // or else it is here, or else an instruction says where
+	constant bool
 }
 
 type instruction struct {
-	pos  token.Pos
+	Op
 	text string       // the statement that yaegi compiles
 	do   func(*Frame) // its replacement, if any
 	// into is the slot in which the statement's right side is to be left.
@@ -101,12 +102,15 @@ func (b *Builder) Type(s Slot) reflect.Type { return b.code.slots[s].typ }
 // Finish returns the function. yaegi compiles it when it is first called.
 func (b *Builder) Finish() *Code { return b.code }
 
-func (b *Builder) statement(into Slot, format string, args ...any) *instruction {
-	b.code.body = append(b.code.body, instruction{pos: b.Pos, text: fmt.Sprintf(format, args...), into: into})
+// statement adds an instruction that yaegi performs.
+func (b *Builder) statement(op Op, into Slot, format string, args ...any) *instruction {
+	op.Pos = b.Pos
+	b.code.body = append(b.code.body, instruction{Op: op, text: fmt.Sprintf(format, args...), into: into})
 	return &b.code.body[len(b.code.body)-1]
 }
 
-func (b *Builder) native(do func(*Frame)) { b.statement(None, "{}").do = do }
+// supply adds an instruction that do performs.
+func (b *Builder) supply(op Op, do func(*Frame)) { b.statement(op, None, "{}").do = do }
 
 // NewLabel returns a label that Mark will place.
 func (b *Builder) NewLabel() Label {
@@ -117,30 +121,30 @@ func (b *Builder) NewLabel() Label {
 // Mark places l before the next instruction.
 func (b *Builder) Mark(l Label) {
 	b.marked[l] = len(b.code.body)
-	b.statement(None, "L%d: {}", l)
+	b.statement(Op{Kind: OpMark, Label: l}, None, "L%d: {}", l)
 }
 
 // target names l in a jump. A jump backwards makes a loop, so l becomes a
 // place where the goroutine can be stopped.
 func (b *Builder) target(l Label) string {
 	if at := b.marked[l]; at >= 0 {
-		b.code.body[at].do = (*Frame).exitIfStopped
+		b.code.body[at].Kind, b.code.body[at].do = OpLoop, (*Frame).poll
 	}
 	return fmt.Sprintf("goto L%d", l)
 }
 
 // Jump goes to l.
-func (b *Builder) Jump(l Label) { b.statement(None, "%s", b.target(l)) }
+func (b *Builder) Jump(l Label) { b.statement(Op{Kind: OpJump, Label: l}, None, "%s", b.target(l)) }
 
 // Branch goes to yes if condition is true, and else to no.
 func (b *Builder) Branch(condition Slot, yes, no Label) {
-	b.statement(None, "if v%d { %s }", condition, b.target(yes))
+	b.statement(Op{Kind: OpBranch, In: slots(condition), Label: yes}, None, "if v%d { %s }", condition, b.target(yes))
 	b.Jump(no)
 }
 
 // Compare goes to yes if x op y, and else to no.
 func (b *Builder) Compare(x Slot, op token.Token, y Slot, yes, no Label) {
 	y = b.View(y, b.Type(x))
-	b.statement(None, "if v%d %s v%d { %s }", x, op, y, b.target(yes))
+	b.statement(Op{Kind: OpBranch, In: slots(x, y), Token: op, Label: yes}, None, "if v%d %s v%d { %s }", x, op, y, b.target(yes))
 	b.Jump(no)
 }

@@ -18,6 +18,11 @@ func (fn *Function) Value(t reflect.Type) reflect.Value {
 	return reflect.MakeFunc(t, (&closure{function: fn}).enter(t))
 }
 
+// Closure returns the word of a func value of type t, for fn with the given captured variables.
+func (fn *Function) Closure(t reflect.Type, captured []unsafe.Pointer) unsafe.Pointer {
+	return rtype.FuncPointer(reflect.MakeFunc(t, (&closure{fn, captured}).enter(t)))
+}
+
 // A gate is how native code enters a closure.
 type gate struct {
 	*closure
@@ -125,12 +130,13 @@ func (c *nativeCall) run(f *Frame, fn unsafe.Pointer, args, results []Slot) {
 		in = append(in, p.Moved(f.addr(args[i])).Value())
 	}
 	var out []reflect.Value
+	f.inNative = true
 	if callee := c.fn.Moved(fn).Value(); c.variadic {
 		out = callee.CallSlice(in)
 	} else {
 		out = callee.Call(in)
 	}
-	f.thread.top = f // the callee may have recovered a callback's panic
+	f.inNative = false
 	f.exitIfStopped()
 	for i, dst := range results {
 		c.results[i].Moved(f.addr(dst)).Value().Set(out[i])
@@ -140,13 +146,13 @@ func (c *nativeCall) run(f *Frame, fn unsafe.Pointer, args, results []Slot) {
 // Call calls fn. Results may be nil if none is wanted; variadic arguments come as one slice.
 func (b *Builder) Call(fn *Function, args, results []Slot) {
 	c := &closure{function: fn}
-	b.native(func(f *Frame) { f.call(c, args, results) })
+	b.supply(Op{Kind: OpCall, Out: results, In: args, Detail: fn}, func(f *Frame) { f.call(c, args, results) })
 }
 
 // CallValue calls the func value in fn.
 func (b *Builder) CallValue(fn Slot, args, results []Slot) {
 	native := newNativeCall(b.Type(fn))
-	b.native(func(f *Frame) {
+	b.supply(Op{Kind: OpCallValue, Out: results, In: append(slots(fn), args...)}, func(f *Frame) {
 		value := *at[unsafe.Pointer](f, fn)
 		if value == nil {
 			panic(errNilPointer)
@@ -164,34 +170,46 @@ func (b *Builder) CallValue(fn Slot, args, results []Slot) {
 func (b *Builder) Closure(dst Slot, code *Code, captured []Slot) {
 	t, fn := b.Type(dst), new(Function)
 	fn.Define(code)
-	b.native(func(f *Frame) {
-		c := &closure{fn, make([]unsafe.Pointer, len(captured))}
+	b.supply(op(OpClosure, dst, captured...).with(fn), func(f *Frame) {
+		variables := make([]unsafe.Pointer, len(captured))
 		for i, s := range captured {
-			c.captured[i] = f.addr(s)
+			variables[i] = f.addr(s)
 		}
-		*at[unsafe.Pointer](f, dst) = rtype.FuncPointer(reflect.MakeFunc(t, c.enter(t)))
+		*at[unsafe.Pointer](f, dst) = fn.Closure(t, variables)
+	})
+}
+
+// FuncValue sets dst to the func value of fn: the compiled one, if there is one.
+func (b *Builder) FuncValue(dst Slot, fn *Function) {
+	interpreted := fn.Closure(b.Type(dst), nil)
+	b.supply(op(OpClosure, dst).with(fn), func(f *Frame) {
+		value := interpreted
+		if compiled := fn.Code().compiled.Load(); compiled != nil {
+			value = compiled.Value
+		}
+		*at[unsafe.Pointer](f, dst) = value
 	})
 }
 
 // Go runs the func() in thunk on a new goroutine of the task.
 func (b *Builder) Go(thunk Slot) {
-	b.native(func(f *Frame) { f.thread.task.Go(*at[func()](f, thunk)) })
+	b.supply(op(OpOther, None, thunk), func(f *Frame) { f.thread.task.Go(*at[func()](f, thunk)) })
 }
 
 // Apply sets dst to fn(x), without the cost of reflection.
 func Apply[X, R any](b *Builder, dst Slot, fn func(X) R, x Slot) {
-	b.native(func(f *Frame) { *at[R](f, dst) = fn(*at[X](f, x)) })
+	b.supply(op(OpApply, dst, x).with(fn), func(f *Frame) { *at[R](f, dst) = fn(*at[X](f, x)) })
 }
 
 // Apply2 sets dst to fn(x, y), without the cost of reflection.
 func Apply2[X, Y, R any](b *Builder, dst Slot, fn func(X, Y) R, x, y Slot) {
-	b.native(func(f *Frame) { *at[R](f, dst) = fn(*at[X](f, x), *at[Y](f, y)) })
+	b.supply(op(OpApply, dst, x, y).with(fn), func(f *Frame) { *at[R](f, dst) = fn(*at[X](f, x), *at[Y](f, y)) })
 }
 
 // Notify calls fn.
-func (b *Builder) Notify(fn func()) { b.native(func(*Frame) { fn() }) }
+func (b *Builder) Notify(fn func()) { b.supply(op(OpApply, None).with(fn), func(*Frame) { fn() }) }
 
 // Do calls fn(x), without the cost of reflection.
 func Do[X any](b *Builder, fn func(X), x Slot) {
-	b.native(func(f *Frame) { fn(*at[X](f, x)) })
+	b.supply(op(OpApply, None, x).with(fn), func(f *Frame) { fn(*at[X](f, x)) })
 }

@@ -12,7 +12,7 @@ func (b *Builder) MakeChan(dst, capacity Slot) {
 	elem := b.Type(dst).Elem()
 	t := reflect.ChanOf(reflect.BothDir, elem)
 	dst = b.View(dst, t)
-	b.native(func(f *Frame) {
+	b.supply(op(OpOther, dst, capacity), func(f *Frame) {
 		n := *at[int](f, capacity)
 		if n < 0 {
 			panic(runtimeError("makechan: size out of range"))
@@ -24,7 +24,7 @@ func (b *Builder) MakeChan(dst, capacity Slot) {
 
 // Close closes a channel.
 func (b *Builder) Close(channel Slot) {
-	b.native(func(f *Frame) { f.slots[channel].Value().Close() })
+	b.supply(op(OpOther, None, channel), func(f *Frame) { f.slots[channel].Value().Close() })
 }
 
 // A Case is a send of Value, or a receive into Value and OK.
@@ -37,10 +37,16 @@ type Case struct {
 // it may block, it sets chosen to len(cases) when none is ready. A plain send
 // or receive is a Select of one case, so that an interrupt can end it too.
 func (b *Builder) Select(chosen Slot, cases []Case, block bool) {
+	selection := op(OpOther, chosen)
 	for i, c := range cases {
 		cases[i].Value = b.View(c.Value, b.Type(c.Channel).Elem())
+		if selection.In = append(selection.In, c.Channel); c.Send {
+			selection.In = append(selection.In, cases[i].Value)
+		} else {
+			selection.Out = append(selection.Out, cases[i].Value, c.OK)
+		}
 	}
-	b.native(func(f *Frame) {
+	b.supply(selection, func(f *Frame) {
 		if block && len(cases) == 1 && f.try(cases[0]) {
 			*at[int](f, chosen) = 0
 			return

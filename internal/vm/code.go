@@ -35,6 +35,8 @@ type Code struct {
 	params, results []port
 	captures        []Slot
 	defers          Slot
+	// compiled, if set, runs in place of the instructions.
+	compiled atomic.Pointer[Compiled]
 
 	compile  sync.Once
 	first    step
@@ -57,7 +59,14 @@ type heldSlot struct {
 
 // A Function is a name for code. Callers hold the Function, so that they reach
 // whichever definition is the latest.
-type Function struct{ code atomic.Pointer[Code] }
+type Function struct {
+	code atomic.Pointer[Code]
+	// Entry is set if a method table leads to the function.
+	Entry rtype.Entry
+}
+
+// Code returns the function's present definition.
+func (fn *Function) Code() *Code { return fn.code.Load() }
 
 // Define makes c the function's code.
 func (fn *Function) Define(c *Code) { fn.code.Store(c) }

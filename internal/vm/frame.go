@@ -9,12 +9,8 @@ import (
 	"github.com/bezout-lab/bezout/internal/task"
 )
 
-const (
-	// MaxDepth is the most calls that one goroutine may have in progress.
-	MaxDepth = 1 << 20
-	// maxStack leaves room below the size, 1 GiB, past which the runtime kills the process.
-	maxStack = 480 << 20
-)
+// MaxDepth is the most interpreted calls that one goroutine may have in progress.
+const MaxDepth = 1 << 20
 
 // ErrOverflow is the value of the panic that ends endless recursion. As in Go,
 // it cannot be recovered.
@@ -33,6 +29,10 @@ type Frame struct {
 	depth  int
 	// panicking is what this frame's deferred calls may recover.
 	panicking *panicking
+	// inNative is set while the frame waits for compiled code, which has no frames.
+	inNative bool
+	// body stands in for instructions in the frame of a compiled function that defers.
+	body func()
 }
 
 // A thread is the interpreter's state on one goroutine.
@@ -40,6 +40,8 @@ type thread struct {
 	task      *task.Task
 	top       *Frame
 	panicking *panicking
+	// compiled is set once a compiled cell has run on the goroutine.
+	compiled bool
 }
 
 func currentThread() *thread {
@@ -57,6 +59,14 @@ func (f *Frame) exitIfStopped() {
 	}
 }
 
+// poll is at the head of every loop and function.
+func (f *Frame) poll() {
+	if f.thread.task.WantsAttention() {
+		f.thread.task.AnswerProbe()
+		f.exitIfStopped()
+	}
+}
+
 // push starts a call of c. The caller then sets the parameters and calls run.
 func (t *thread) push(c *closure) *Frame {
 	code := c.function.code.Load()
@@ -64,12 +74,12 @@ func (t *thread) push(c *closure) *Frame {
 	if f == nil {
 		f = code.newFrame()
 	}
-	f.thread, f.caller, f.depth, f.at = t, t.top, 0, nil
+	f.thread, f.caller, f.depth, f.at, f.inNative = t, t.top, 0, nil, false
 	if t.top != nil {
 		f.depth = t.top.depth + 1
 	}
-	if f.depth%256 == 0 && (f.depth >= MaxDepth || rtype.StackBytes() > maxStack) {
-		task.Abort(&task.Panic{Value: ErrOverflow, Trace: t.top.trace()})
+	if f.depth%256 == 0 && (f.depth >= MaxDepth || rtype.StackBytes() > task.MaxStack) {
+		t.overflow()
 	}
 	for i, variable := range c.captured {
 		f.slots[code.captures[i]].Addr = variable
@@ -77,6 +87,8 @@ func (t *thread) push(c *closure) *Frame {
 	t.top = f
 	return f
 }
+
+func (t *thread) overflow() { task.Abort(&task.Panic{Value: ErrOverflow, Trace: t.Trace(nil)}) }
 
 // pop ends a call whose results have been read.
 func (f *Frame) pop() {
@@ -86,7 +98,13 @@ func (f *Frame) pop() {
 }
 
 func (f *Frame) run() {
-	f.exitIfStopped()
+	if compiled := f.code.compiled.Load(); compiled != nil {
+		f.exitIfStopped()
+		f.inNative = true
+		compiled.Enter(unsafe.Pointer(unsafe.SliceData(f.slots)))
+		return
+	}
+	f.poll()
 	if f.code.defers != None {
 		f.runDeferring()
 		return

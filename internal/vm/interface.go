@@ -8,18 +8,27 @@ import (
 	"github.com/bezout-lab/bezout/internal/rtype"
 )
 
-// Box sets the interface dst to x, as a value of the concrete type t.
-func (b *Builder) Box(dst, x Slot, t reflect.Type) {
+// A Boxing is the detail of an OpBox.
+type Boxing struct {
+	// Table is the first word of the interface.
+	Table   unsafe.Pointer
+	Methods []*Function
+}
+
+// Box sets the interface dst to x, as a value of the concrete type t. Methods
+// are those in t's table, if it is one of ours.
+func (b *Builder) Box(dst, x Slot, t reflect.Type, methods []*Function) {
 	table := rtype.Table(b.Type(dst), rtype.Descriptor(t))
 	if table == nil {
 		panic(fmt.Sprintf("%v does not implement %v", t, b.Type(dst)))
 	}
+	box := op(OpBox, dst, x).with(Boxing{table, methods})
 	if rtype.IsDirect(t) {
-		b.native(func(f *Frame) { *at[rtype.Words](f, dst) = rtype.Words{Table: table, Data: *at[unsafe.Pointer](f, x)} })
+		b.supply(box, func(f *Frame) { *at[rtype.Words](f, dst) = rtype.Words{Table: table, Data: *at[unsafe.Pointer](f, x)} })
 		return
 	}
 	like, size, move := rtype.At(t, nil), t.Size(), rtype.MoverOf(t)
-	b.native(func(f *Frame) {
+	b.supply(box, func(f *Frame) {
 		data := allocate(like, size)
 		move(data, f.addr(x))
 		*at[rtype.Words](f, dst) = rtype.Words{Table: table, Data: data}
@@ -42,7 +51,7 @@ func (b *Builder) dynamicType(x Slot) func(*Frame) (dynamic, data unsafe.Pointer
 // Rebox sets the interface dst to the contents of the interface x.
 func (b *Builder) Rebox(dst, x Slot) {
 	t, read := b.Type(dst), b.dynamicType(x)
-	b.native(func(f *Frame) {
+	b.supply(op(OpOther, dst, x), func(f *Frame) {
 		var w rtype.Words
 		if dynamic, data := read(f); dynamic != nil {
 			if w = (rtype.Words{Table: rtype.Table(t, dynamic), Data: data}); w.Table == nil {
@@ -56,6 +65,13 @@ func (b *Builder) Rebox(dst, x Slot) {
 // Latest maps the descriptor of a type to that of its latest version: adding a
 // method to a type makes a new one, while values of the old may live on.
 type Latest func(descriptor unsafe.Pointer) unsafe.Pointer
+
+// A Shortcut decides most assertions to a concrete type from the interface's first word.
+type Shortcut struct {
+	// Holds is a word for which the assertion holds, or nil.
+	Holds unsafe.Pointer
+	Fails func(word unsafe.Pointer) bool
+}
 
 // Assert sets dst, ok = x.(T), where T is dst's type. If ok is None, it panics on failure.
 func (b *Builder) Assert(dst, ok, x Slot, latest Latest) {
@@ -79,7 +95,17 @@ func (b *Builder) Assert(dst, ok, x Slot, latest Latest) {
 			return table != nil
 		}
 	}
-	b.native(func(f *Frame) {
+	var shortcut Shortcut
+	if t.Kind() != reflect.Interface {
+		hasMethods := static.NumMethod() > 0
+		shortcut = Shortcut{rtype.Table(static, want), func(table unsafe.Pointer) bool {
+			if table != nil && hasMethods {
+				table = rtype.Dynamic(table)
+			}
+			return table == nil || latest(table) != latest(want)
+		}}
+	}
+	b.supply(Op{Kind: OpAssert, Out: slots(dst, ok), In: slots(x), Detail: shortcut}, func(f *Frame) {
 		dynamic, data := read(f)
 		holds := dynamic != nil && extract(f, dynamic, data)
 		if ok == None && !holds {
@@ -114,7 +140,7 @@ func failAssertion(static reflect.Type, dynamic unsafe.Pointer, want reflect.Typ
 // Method sets fn to method i of the interface x, and receiver, an
 // unsafe.Pointer, to the first argument that fn takes.
 func (b *Builder) Method(fn, receiver, x Slot, i int) {
-	b.native(func(f *Frame) {
+	b.supply(Op{Kind: OpMethod, Out: slots(fn, receiver), In: slots(x), Detail: i}, func(f *Frame) {
 		w := *at[rtype.Words](f, x)
 		if w.Table == nil {
 			panic(errNilPointer)

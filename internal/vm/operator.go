@@ -13,16 +13,17 @@ func (b *Builder) Move(dst, src Slot) {
 	switch {
 	case dst == src:
 	case b.Type(dst) == b.Type(src):
-		b.statement(None, "v%d = v%d", dst, src)
+		b.statement(op(OpMove, dst, src), None, "v%d = v%d", dst, src)
 	default:
 		move := rtype.MoverOf(b.Type(dst))
-		b.native(func(f *Frame) { move(f.addr(dst), f.addr(src)) })
+		b.supply(op(OpMove, dst, src), func(f *Frame) { move(f.addr(dst), f.addr(src)) })
 	}
 }
 
 // Unary sets dst to op x, where op is -, ^ or !.
 func (b *Builder) Unary(dst Slot, op token.Token, x Slot) {
-	b.statement(None, "v%d = %sv%d", b.View(dst, b.Type(x)), op, x)
+	dst = b.View(dst, b.Type(x))
+	b.statement(Op{Kind: OpUnary, Out: slots(dst), In: slots(x), Token: op}, None, "v%d = %sv%d", dst, op, x)
 }
 
 // Binary sets dst to x op y, for an arithmetic operator or a shift by a count
@@ -31,18 +32,19 @@ func (b *Builder) Binary(dst, x Slot, op token.Token, y Slot) {
 	if op != token.SHL && op != token.SHR {
 		y = b.View(y, b.Type(x))
 	}
-	b.statement(None, "v%d = v%d %s v%d", b.View(dst, b.Type(x)), x, op, y)
+	dst = b.View(dst, b.Type(x))
+	b.statement(Op{Kind: OpBinary, Out: slots(dst), In: slots(x, y), Token: op}, None, "v%d = v%d %s v%d", dst, x, op, y)
 }
 
 // IsNil sets dst to whether x, of any type that has a nil, is nil.
 func (b *Builder) IsNil(dst, x Slot) {
-	b.native(func(f *Frame) { *at[bool](f, dst) = *at[unsafe.Pointer](f, x) == nil })
+	b.supply(op(OpIsNil, dst, x), func(f *Frame) { *at[bool](f, dst) = *at[unsafe.Pointer](f, x) == nil })
 }
 
 // Convert sets dst to the number x, as a number of dst's type.
 func (b *Builder) Convert(dst, x Slot) {
 	convert := converter(b.Type(x).Kind(), b.Type(dst).Kind())
-	b.native(func(f *Frame) { convert(f.addr(dst), f.addr(x)) })
+	b.supply(op(OpConvert, dst, x), func(f *Frame) { convert(f.addr(dst), f.addr(x)) })
 }
 
 type realNumber interface {

@@ -6,7 +6,6 @@ import (
 	"unsafe"
 
 	"github.com/bezout-lab/bezout/internal/rtype"
-	"github.com/bezout-lab/bezout/internal/task"
 )
 
 // panicking is a panic on its way up.
@@ -15,6 +14,8 @@ type panicking struct {
 	// from is the frame in which it began. The frames that a panic passes are
 	// never reused, so the chain can be read when it is needed.
 	from *Frame
+	// stack is the goroutine's, if compiled cells may be on it.
+	stack []uintptr
 }
 
 func (p *panicking) is(v any) bool {
@@ -36,7 +37,7 @@ func (t *thread) attempt(do func()) (p *panicking) {
 	defer func() {
 		if v := recover(); v != nil {
 			if p = t.panicking; !p.is(v) {
-				p = &panicking{v, t.top}
+				p = &panicking{v, t.top, t.stack()}
 				if in := t.top.instruction(); in != nil && in.explain != nil {
 					p.value = in.explain(t.top)
 				}
@@ -53,40 +54,9 @@ func (t *thread) resume(p *panicking) {
 	panic(p.value)
 }
 
-func (f *Frame) instruction() *instruction {
-	if f == nil || f.at == nil {
-		return nil
-	}
-	return f.code.origins[identity(f.at)]
-}
-
-// Trace implements task.Stack.
-func (t *thread) Trace(v any) []task.Call {
-	if t.panicking.is(v) {
-		return t.panicking.from.trace()
-	}
-	return t.top.trace()
-}
-
-func (f *Frame) trace() []task.Call {
-	var calls []task.Call
-	for ; f != nil; f = f.caller {
-		in := f.instruction()
-		if in == nil || f.code.role == Library || !in.pos.IsValid() {
-			continue
-		}
-		if n := len(calls); n > 0 && calls[n-1].Pos == in.pos && calls[n-1].Function == f.code.name {
-			calls[n-1].Count++
-		} else if f.code.role == User || n == 0 {
-			calls = append(calls, task.Call{Function: f.code.name, Pos: in.pos, Count: 1})
-		}
-	}
-	return calls
-}
-
 // Panic panics with the value in the empty interface x.
 func (b *Builder) Panic(x Slot) {
-	b.native(func(f *Frame) {
+	b.supply(op(OpOther, None, x), func(f *Frame) {
 		f.thread.panicking = nil
 		panic(*at[any](f, x))
 	})
@@ -94,7 +64,7 @@ func (b *Builder) Panic(x Slot) {
 
 // Fault panics with a runtime.Error that has the given text.
 func (b *Builder) Fault(text string) {
-	b.native(func(*Frame) { panic(runtimeError(text)) })
+	b.supply(op(OpFault, None), func(*Frame) { panic(runtimeError(text)) })
 }
 
 // deferList holds func values of no parameters and no results.
@@ -110,7 +80,7 @@ func (b *Builder) Deferring() Slot {
 
 // Defer adds the func() in thunk to a list from Deferring.
 func (b *Builder) Defer(list, thunk Slot) {
-	b.native(func(f *Frame) {
+	b.supply(op(OpDefer, None, list, thunk), func(f *Frame) {
 		calls := at[deferList](f, list)
 		*calls = append(*calls, *at[unsafe.Pointer](f, thunk))
 	})
@@ -118,13 +88,13 @@ func (b *Builder) Defer(list, thunk Slot) {
 
 // Recover sets the empty interface dst as Go's recover does.
 func (b *Builder) Recover(dst Slot) {
-	b.native(func(f *Frame) {
+	b.supply(op(OpRecover, dst), func(f *Frame) {
 		deferring := f.caller
-		for deferring != nil && deferring.code.role >= Wrapper {
+		for deferring != nil && deferring.code.role >= Wrapper && !deferring.inNative {
 			deferring = deferring.caller
 		}
 		var v any
-		if f.code.role < Wrapper && deferring != nil && deferring.panicking != nil {
+		if f.code.role < Wrapper && deferring != nil && deferring.panicking != nil && !deferring.inNative {
 			v, deferring.panicking = deferring.panicking.value, nil
 		}
 		*at[any](f, dst) = v
@@ -154,12 +124,16 @@ func (f *Frame) runDeferring() {
 // runDeferred makes the deferred calls and returns the panic that is left.
 func (f *Frame) runDeferred() *panicking {
 	for calls := at[deferList](f, f.code.defers); len(*calls) > 0; {
-		thunk := closureOf((*calls)[len(*calls)-1])
+		value := (*calls)[len(*calls)-1]
 		*calls = (*calls)[:len(*calls)-1]
-		if f.thread.task.Stopped() && thunk.function.code.Load().role != Cleanup {
+		call, thunk := *(*func())(unsafe.Pointer(&value)), closureOf(value)
+		if f.inNative = thunk == nil; thunk != nil {
+			call = func() { f.call(thunk, nil, nil) }
+		}
+		if f.thread.task.Stopped() && (thunk == nil || thunk.function.Code().role != Cleanup) {
 			continue
 		}
-		if p := f.thread.attempt(func() { f.call(thunk, nil, nil) }); p != nil {
+		if p := f.thread.attempt(call); p != nil {
 			f.panicking = p
 		}
 	}

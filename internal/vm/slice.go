@@ -32,7 +32,7 @@ func (b *Builder) Index(x, i Slot) Slot {
 		elem = t.Elem()
 	}
 	dst := b.Alias(elem)
-	b.statement(dst, "v%d = v%d[v%d]", dst, x, i).explain = func(f *Frame) error {
+	b.statement(op(OpIndex, dst, x, i), dst, "v%d = v%d[v%d]", dst, x, i).explain = func(f *Frame) error {
 		index := int(f.slots[i].Value().Convert(reflect.TypeFor[int]()).Int())
 		return outOfRange(index, "index out of range [%d]", "index out of range [%d] with length %d", f.slots[x].Value().Len())
 	}
@@ -40,10 +40,10 @@ func (b *Builder) Index(x, i Slot) Slot {
 }
 
 // Len sets the int dst to len(x).
-func (b *Builder) Len(dst, x Slot) { b.statement(dst, "v%d = len(v%d)", dst, x) }
+func (b *Builder) Len(dst, x Slot) { b.statement(op(OpLen, dst, x), dst, "v%d = len(v%d)", dst, x) }
 
 // Cap sets the int dst to cap(x).
-func (b *Builder) Cap(dst, x Slot) { b.statement(dst, "v%d = cap(v%d)", dst, x) }
+func (b *Builder) Cap(dst, x Slot) { b.statement(op(OpCap, dst, x), dst, "v%d = cap(v%d)", dst, x) }
 
 // Slice sets dst to x[low:high:limit], where x is an array, a slice or a
 // string, and each bound is an int or None.
@@ -62,7 +62,7 @@ func (b *Builder) Slice(dst, x, low, high, limit Slot) {
 		}
 		return *at[int](f, s)
 	}
-	b.native(func(f *Frame) {
+	b.supply(op(OpSlice, dst, x, low, high, limit), func(f *Frame) {
 		var s sliceHeader
 		switch kind {
 		case reflect.Slice:
@@ -107,25 +107,35 @@ func badSlice(i, j, k, capacity int, threeIndex bool, extent string) runtimeErro
 func (b *Builder) MakeSlice(dst, length, capacity Slot) {
 	t := b.Type(dst)
 	size := int64(t.Elem().Size())
-	tooMany := func(n int) bool { return n < 0 || float64(n)*float64(size) > 1<<48 }
-	b.native(func(f *Frame) {
+	b.supply(op(OpMakeSlice, dst, length, capacity), func(f *Frame) {
 		n, c := *at[int](f, length), *at[int](f, capacity)
-		switch {
-		case tooMany(n):
-			panic(runtimeError("runtime error: makeslice: len out of range"))
-		case tooMany(c) || c < n:
-			panic(runtimeError("runtime error: makeslice: cap out of range"))
-		}
-		task.Reserve(int64(c), size)
+		CheckMake(n, c, size)
 		f.slots[dst].Value().Set(reflect.MakeSlice(t, n, c))
 	})
+}
+
+// CheckMake fails unless a slice can be made of elements of the given size.
+func CheckMake(length, capacity int, size int64) {
+	tooMany := func(n int) bool { return n < 0 || float64(n)*float64(size) > 1<<48 }
+	switch {
+	case tooMany(length):
+		panic(runtimeError("runtime error: makeslice: len out of range"))
+	case tooMany(capacity) || capacity < length:
+		panic(runtimeError("runtime error: makeslice: cap out of range"))
+	}
+	task.Reserve(int64(capacity), size)
+}
+
+// CheckGrowth fails unless a slice has room to grow to the given length.
+func CheckGrowth(length, capacity int, size int64) {
+	task.Reserve(int64(max(length, capacity+capacity/4)), size)
 }
 
 // SliceOf sets dst to a new slice of the given elements.
 func (b *Builder) SliceOf(dst Slot, elements []Slot) {
 	t, n := b.Type(dst), len(elements)
 	size, move := t.Elem().Size(), rtype.MoverOf(t.Elem())
-	b.native(func(f *Frame) {
+	b.supply(op(OpSliceOf, dst, elements...), func(f *Frame) {
 		data := reflect.MakeSlice(t, n, n).UnsafePointer()
 		for i, e := range elements {
 			move(unsafe.Add(data, uintptr(i)*size), f.addr(e))
@@ -136,7 +146,7 @@ func (b *Builder) SliceOf(dst Slot, elements []Slot) {
 
 // grown returns s with room for n more elements, as append would make it.
 func grown(like rtype.Ref, s sliceHeader, n int, size uintptr) sliceHeader {
-	task.Reserve(int64(max(s.len+n, s.cap+s.cap/4)), int64(size))
+	CheckGrowth(s.len+n, s.cap, int64(size))
 	like.Moved(unsafe.Pointer(&s)).Value().Grow(n)
 	return s
 }
@@ -145,7 +155,7 @@ func grown(like rtype.Ref, s sliceHeader, n int, size uintptr) sliceHeader {
 func (b *Builder) Append(dst, x Slot, elements []Slot) {
 	elem := b.Type(x).Elem()
 	size, move := elem.Size(), rtype.MoverOf(elem)
-	b.native(func(f *Frame) {
+	b.supply(op(OpAppend, dst, append(slots(x), elements...)...), func(f *Frame) {
 		s := *at[sliceHeader](f, x)
 		if len(elements) > s.cap-s.len {
 			s = grown(f.slots[x], s, len(elements), size)
@@ -162,7 +172,7 @@ func (b *Builder) Append(dst, x Slot, elements []Slot) {
 func (b *Builder) AppendAll(dst, x, more Slot) {
 	size := b.Type(x).Elem().Size()
 	more = b.copySource(x, more)
-	b.native(func(f *Frame) {
+	b.supply(op(OpAppendAll, dst, x, more), func(f *Frame) {
 		s, source := *at[sliceHeader](f, x), f.slots[more].Value()
 		n := source.Len()
 		if n > s.cap-s.len {
@@ -188,17 +198,17 @@ func (b *Builder) copySource(to, src Slot) Slot {
 // Copy sets the int count to copy(to, from).
 func (b *Builder) Copy(count, to, from Slot) {
 	from = b.copySource(to, from)
-	b.native(func(f *Frame) { *at[int](f, count) = reflect.Copy(f.slots[to].Value(), f.slots[from].Value()) })
+	b.supply(op(OpCopy, count, to, from), func(f *Frame) { *at[int](f, count) = reflect.Copy(f.slots[to].Value(), f.slots[from].Value()) })
 }
 
 // Clear clears the slice or map x.
 func (b *Builder) Clear(x Slot) {
-	b.native(func(f *Frame) { f.slots[x].Value().Clear() })
+	b.supply(op(OpClear, None, x), func(f *Frame) { f.slots[x].Value().Clear() })
 }
 
 // ArrayPointer sets dst to the address of the first n elements of the slice x.
 func (b *Builder) ArrayPointer(dst, x Slot, n int) {
-	b.native(func(f *Frame) {
+	b.supply(op(OpOther, dst, x), func(f *Frame) {
 		s := at[sliceHeader](f, x)
 		if s.len < n {
 			panic(runtimeError(fmt.Sprintf(
@@ -210,7 +220,7 @@ func (b *Builder) ArrayPointer(dst, x Slot, n int) {
 
 // NextRune sets r to the rune at the int offset in text, and moves the offset past it.
 func (b *Builder) NextRune(r, text, offset Slot) {
-	b.native(func(f *Frame) {
+	b.supply(Op{Kind: OpNextRune, Out: slots(r, offset), In: slots(text, offset)}, func(f *Frame) {
 		i := at[int](f, offset)
 		value, width := utf8.DecodeRuneInString((*at[string](f, text))[*i:])
 		*at[rune](f, r) = value

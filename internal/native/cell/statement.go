@@ -1,0 +1,135 @@
+package cell
+
+import (
+	"fmt"
+	"go/token"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/vm"
+)
+
+// statement writes instruction i as one line of Go.
+func (f *function) statement(i int, op vm.Op) string {
+	for _, family := range []func(vm.Op) (string, bool){f.control, f.operation, f.memory, f.sliceOperation, f.mapOperation, f.call} {
+		if text, ok := family(op); ok {
+			return text
+		}
+	}
+	if op.Kind == vm.OpAssert {
+		return f.assertion(op, f.perform(i, op))
+	}
+	return f.perform(i, op)
+}
+
+// perform has the interpreter do an instruction, on copies of its operands.
+func (f *function) perform(i int, op vm.Op) string {
+	var fields, values, addresses, results, copies []string
+	for n, s := range slices.Concat(op.Out, op.In) {
+		if s == vm.None {
+			continue
+		}
+		field := fmt.Sprint("f", s)
+		addresses = append(addresses, "P(&x."+field+")")
+		if declaration := field + " " + f.layout(s); !slices.Contains(fields, declaration) {
+			fields = append(fields, declaration)
+		}
+		if value := field + ": " + f.at(s); n < len(op.Out) {
+			results, copies = append(results, f.at(s)), append(copies, "x."+field)
+		} else if !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	text := fmt.Sprintf("{ x := &struct{ %s }{%s}; _ = x; %s([]P{%s})", strings.Join(fields, "; "), list(values), f.bindFunc(f.code.Performer(i)), list(addresses))
+	if results != nil {
+		text += "; " + assign(results, list(copies))
+	}
+	return text + " }"
+}
+
+func (f *function) control(op vm.Op) (string, bool) {
+	switch op.Kind {
+	case vm.OpMark:
+		if !f.jumpedTo[op.Label] {
+			return "", true
+		}
+		return fmt.Sprintf("L%d: ;", op.Label), true
+	case vm.OpLoop:
+		return fmt.Sprintf("L%d: %s", op.Label, f.guard()), true
+	case vm.OpJump:
+		return fmt.Sprintf("goto L%d", op.Label), true
+	case vm.OpBranch:
+		condition := f.at(op.In[0])
+		if op.Token != token.ILLEGAL {
+			condition = fmt.Sprint(condition, " ", op.Token, " ", f.at(op.In[1]))
+		}
+		return fmt.Sprintf("if %s { goto L%d }", condition, op.Label), true
+	case vm.OpDefer:
+		return fmt.Sprintf("%s = append(%[1]s, %s)", f.at(op.In[0]), f.at(op.In[1])), true
+	}
+	return "", false
+}
+
+func (f *function) operation(op vm.Op) (string, bool) {
+	var right string
+	switch op.Kind {
+	case vm.OpMove:
+		right = f.as(op.In[0], f.layout(op.Out[0]))
+	case vm.OpUnary:
+		right = op.Token.String() + f.at(op.In[0])
+	case vm.OpBinary: // the conversion forbids a fused multiply-add, which the interpreter lacks
+		right = fmt.Sprintf("%s(%s %s %s)", f.layout(op.Out[0]), f.at(op.In[0]), op.Token, f.at(op.In[1]))
+	case vm.OpIsNil:
+		right = f.at(op.In[0]) + " == nil"
+	case vm.OpConvert:
+		right = fmt.Sprintf("%s(%s)", f.layout(op.Out[0]), f.at(op.In[0]))
+	case vm.OpZero:
+		return fmt.Sprintf("{ var zero %s; %s = zero }", f.layout(op.Out[0]), f.at(op.Out[0])), true
+	default:
+		return "", false
+	}
+	return f.at(op.Out[0]) + " = " + right, true
+}
+
+func (f *function) memory(op vm.Op) (string, bool) {
+	switch op.Kind {
+	case vm.OpFresh:
+		if op.Out[0] == f.Defers {
+			return "", true
+		}
+		text := f.point(op.Out[0], "P(new("+f.layout(op.Out[0])+"))")
+		if size := f.typeOf(op.Out[0]).Size(); size >= task.SmallAllocation {
+			text = fmt.Sprintf("%s(1, %d); %s", f.helper("reserve", task.Reserve), size, text)
+		}
+		return text, true
+	case vm.OpPart:
+		if place, ok := f.part(op.In[0], op.Detail.(uintptr), f.layout(op.Out[0])); ok {
+			f.places[op.Out[0]] = place
+			return "", true
+		}
+		return f.point(op.Out[0], fmt.Sprintf("unsafe.Add(P(&%s), %d)", f.at(op.In[0]), op.Detail)), true
+	case vm.OpDeref:
+		pointer := f.at(op.In[0])
+		return fmt.Sprintf("_ = *(*struct{})(%s); %s", pointer, f.point(op.Out[0], fmt.Sprintf("unsafe.Add(%s, %d)", pointer, op.Detail))), true
+	case vm.OpAddress:
+		return fmt.Sprintf("%s = P(&%s)", f.at(op.Out[0]), f.at(op.In[0])), true
+	}
+	return "", false
+}
+
+// part names a part of x without taking its address, which would keep x out of registers.
+func (f *function) part(x vm.Slot, offset uintptr, layout string) (string, bool) {
+	if offset == 0 && f.layout(x) == layout {
+		return f.at(x), true
+	}
+	if t := f.typeOf(x); t.Kind() == reflect.Struct {
+		for field := range t.Fields() {
+			if field.Offset == offset && field.Name != "_" && f.layouts.inner(field.Type) == layout {
+				return f.at(x) + "." + fieldName(field), true
+			}
+		}
+	}
+	return "", false
+}
