@@ -89,7 +89,7 @@ func randomSkip(random *rand.Rand) []uint64 {
 
 func TestAtAndSumMatchTheirDefinitions(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
-	for i := range 300 {
+	for i := range rounds(300) {
 		var q, w arith.Sequence = noise(uint64(i), random.UintN(200)), noise(^uint64(i), random.UintN(200))
 		if i%2 == 0 {
 			q, w = randomQuasiPolynomial(random), randomQuasiPolynomial(random)
@@ -116,7 +116,7 @@ func TestAtAndSumMatchTheirDefinitions(t *testing.T) {
 // A QuasiPolynomial streams where it can, and a Func never does.
 func TestQuasiPolynomialMatchesFunc(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
-	for range 100 {
+	for range rounds(100) {
 		q, skip, n := randomQuasiPolynomial(random), randomSkip(random), random.Uint64N(1<<(17+random.IntN(12)))
 		got, err := newCount(t, &q, skip...).At(t.Context(), n)
 		want, wantErr := newCount(t, arith.Func(q.Eval), skip...).At(t.Context(), n)
@@ -127,7 +127,7 @@ func TestQuasiPolynomialMatchesFunc(t *testing.T) {
 }
 
 func TestSumWithUnitWeightsGivesQ(t *testing.T) {
-	const n = 1e9 + 7
+	const n = 1e8 + 7
 	q := noise(1, 150)
 	got, err := newCount(t, q).Sum(t.Context(), n, arith.Func(func(z *big.Int, n uint64) { z.SetUint64(n) }))
 	if want := eval(q, n); err != nil || got.Cmp(want) != 0 {

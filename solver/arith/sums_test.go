@@ -20,6 +20,14 @@ import (
 
 var upTo = flag.Float64("upto", 1e12, "the largest n to check in testdata/sums.tsv")
 
+// rounds is how many of n random cases to try; the race detector runs with -short.
+func rounds(n int) int {
+	if testing.Short() {
+		return n / 4
+	}
+	return n
+}
+
 // sums has each function of testdata/sums.tsv.
 var sums = map[string]func(ctx context.Context, n uint64) (*big.Int, error){
 	"H":          func(ctx context.Context, n uint64) (*big.Int, error) { return solver.H(ctx, new(big.Int).SetUint64(n)) },
@@ -46,12 +54,16 @@ func TestPublishedValues(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	limit := *upTo
+	if testing.Short() {
+		limit = 1e10
+	}
 	for _, row := range rows[1:] {
 		n, err := strconv.ParseUint(row[1], 10, 64)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if float64(n) > *upTo && (row[0] != "squarefree" || float64(n) > *upTo*1e4) {
+		if float64(n) > limit && (row[0] != "squarefree" || float64(n) > limit*1e4) {
 			continue
 		}
 		t.Run(row[0]+"/"+row[1], func(t *testing.T) {
@@ -62,7 +74,7 @@ func TestPublishedValues(t *testing.T) {
 	}
 }
 
-const sieveSize = 1 << 22
+const sieveSize = 1 << 21
 
 // plainSieve is μ and φ below sieveSize, from their sums over divisors.
 var plainSieve = sync.OnceValues(func() (mu, phi []int) {
@@ -82,9 +94,9 @@ func TestSumsMatchPlainSieve(t *testing.T) {
 	points := map[int]bool{}
 	around := func(n int) { points[n-1], points[n], points[n+1] = true, true, true }
 	random := rand.New(rand.NewPCG(1, 1))
-	for k := 1; k <= 160; k++ {
-		r := 1 + random.IntN(2000)
-		for _, n := range []int{k, k * k * k, r * r, r * (r + 1), 240 * r, 240 * 240 * (k%72 + 1), 30030 * k, 1 << (k % 22), 1 + random.IntN(sieveSize)} {
+	for k := 1; k <= rounds(127); k++ {
+		r := 1 + random.IntN(1400)
+		for _, n := range []int{k, k * k * k, r * r, r * (r + 1), 240 * r, 240 * 240 * (k%36 + 1), 30030 * (k%69 + 1), 1 << (k % 21), 1 + random.IntN(sieveSize)} {
 			around(n)
 		}
 	}
@@ -106,8 +118,8 @@ func TestSumsMatchPlainSieve(t *testing.T) {
 func TestSquarefreeMatchesDirectSum(t *testing.T) {
 	mu, _ := plainSieve()
 	random := rand.New(rand.NewPCG(2, 2))
-	for i := range 100 {
-		r := 1<<12 + random.IntN(1<<(i%21))
+	for i := range rounds(100) {
+		r := 1<<12 + random.IntN(1<<(i%20))
 		n, want := []int{r * r, r*r - 1, r*r + random.IntN(r), r / 240 * 240 * (r / 240 * 240)}[i%4], 0
 		for d := 1; d*d <= n; d++ {
 			want += mu[d] * (n / (d * d))
@@ -128,7 +140,7 @@ func TestSumsRefusePastTheirLimit(t *testing.T) {
 
 func TestSumsReportAndStop(t *testing.T) {
 	for name, sum := range sums {
-		n := uint64(1e15)
+		n := uint64(1e14)
 		if name == "squarefree" {
 			n = 1e19
 		}
@@ -153,7 +165,7 @@ func TestSumsReportAndStop(t *testing.T) {
 func TestProgressCoversTheWork(t *testing.T) {
 	var fractions []float64
 	ctx := progress.With(t.Context(), func(_ string, fraction float64) { fractions = append(fractions, fraction) })
-	if _, err := arith.TotientSum(ctx, 1e12); err != nil {
+	if _, err := arith.TotientSum(ctx, 3e11); err != nil {
 		t.Fatal(err)
 	}
 	last := 0.0

@@ -23,6 +23,14 @@ func eachPath(t *testing.T, test func(t *testing.T)) {
 	t.Run("portable", test)
 }
 
+// rounds is how many of n random cases to try; the race detector runs with -short.
+func rounds(n int) int {
+	if testing.Short() {
+		return n / 4
+	}
+	return n
+}
+
 // threadedMeter claims enough work for any number of threads.
 func threadedMeter(t *testing.T) *work.Meter { return work.NewMeter(t.Context(), "", 1e15) }
 
@@ -73,7 +81,7 @@ func TestStreamMatchesSieveUnderAnyPlan(t *testing.T) {
 			}
 			return s
 		}
-		for round := range 12 {
+		for round := range rounds(12) {
 			const size = 1 << 19
 			period := random.IntN(5)
 			q, skip := Steps{numbers(period), numbers(period), numbers(random.IntN(4))}, randomSkip(random, 2, 3, 5, 7, 11, 13)
@@ -117,7 +125,7 @@ func TestPlansAgreeOnLargeSums(t *testing.T) {
 
 func TestTableMatchesRecursion(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	for i := range 60 {
+	for i := range rounds(60) {
 		n, skip := 1+random.Uint64N(4e6>>(i%16)), randomSkip(random, 2, 5, 13, 17, 1009, 1<<61-1)
 		want := recursive(func(uint64) int64 { return 1 }, skip)
 		planned, err := followTable(threadedMeter(t), randomPlan(random, n), skip)
@@ -179,7 +187,7 @@ func TestRowsDivideExactly(t *testing.T) {
 		w.entries[i] = uint16(random.Uint32())
 	}
 	eachPath(t, func(t *testing.T) {
-		for range 20000 {
+		for range rounds(20000) {
 			const length = 40
 			n := 1000 + random.Uint64N(1<<(12+random.IntN(18)))
 			q := min(1+random.Uint64N(1<<(1+random.IntN(34))), n*2000, 1e19/n)
