@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,6 +17,20 @@ import (
 func cellIsRunning() bool {
 	stacks := make([]byte, 1<<20)
 	return bytes.Contains(stacks[:runtime.Stack(stacks, true)], []byte("task.(*Task).Call"))
+}
+
+// checkInterrupt interrupts a cell, which must leave nothing running.
+func checkInterrupt(t *testing.T, c *console, code string) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer time.AfterFunc(100*time.Millisecond, cancel).Stop()
+	if got := c.run(ctx, code+`; fmt.Println("went on")`); got != session.ErrInterrupted.Error() {
+		t.Errorf("got %q", got)
+	}
+	for deadline := time.Now().Add(10 * time.Second); cellIsRunning(); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the cell is still running")
+		}
+	}
 }
 
 func TestInterruptEndsWhatBlocks(t *testing.T) {
@@ -43,20 +58,20 @@ func TestInterruptEndsWhatBlocks(t *testing.T) {
 			defer func() { _ = w.Close() }()
 			c := newConsole(t, session.Options{Stdin: task.NewInput(input)})
 			c.run(t.Context(), "kept := 7")
-			ctx, cancel := context.WithCancel(t.Context())
-			defer time.AfterFunc(100*time.Millisecond, cancel).Stop()
-			if got := c.run(ctx, code+`; fmt.Println("went on")`); got != session.ErrInterrupted.Error() {
-				t.Errorf("got %q", got)
-			}
-			for deadline := time.Now().Add(10 * time.Second); cellIsRunning(); time.Sleep(time.Millisecond) {
-				if time.Now().After(deadline) {
-					t.Fatal("the cell is still running")
-				}
-			}
+			checkInterrupt(t, c, code)
 			if got := c.run(t.Context(), "kept"); got != "7" {
 				t.Errorf("afterwards: %q", got)
 			}
 		})
+	}
+}
+
+func TestInterruptEndsAnEarlierCellsSequence(t *testing.T) {
+	c := newConsole(t, session.Options{})
+	c.run(t.Context(), "next, stop := iter.Pull(func(func(int) bool) { for {} })")
+	checkInterrupt(t, c, "next()")
+	if got := c.run(t.Context(), "stop(); next()"); !strings.Contains(got, "pull it again") {
+		t.Errorf("afterwards: %q", got)
 	}
 }
 

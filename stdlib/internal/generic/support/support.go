@@ -3,7 +3,6 @@
 package support
 
 import (
-	"iter"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -49,15 +48,4 @@ func Sort(slice any) {
 // view sees a slice as one of its elements' underlying type.
 func view[E any](slice reflect.Value) []E {
 	return unsafe.Slice((*E)(slice.UnsafePointer()), slice.Len())
-}
-
-// Pull is iter.Pull for a sequence that passes its values through variables.
-func Pull(run func(yield func() bool)) (next func() bool, stop func()) {
-	pull, stop := iter.Pull(func(yield func(struct{}) bool) {
-		run(func() bool { return yield(struct{}{}) })
-	})
-	return func() bool {
-		_, ok := pull()
-		return ok
-	}, stop
 }
