@@ -120,7 +120,7 @@ func (d *draft) refuseMisuse() {
 	if answer := d.env.entries[answerName]; answer.automatic {
 		for _, p := range d.declarations {
 			references(p.tree, func(id *ast.Ident, _ bool) {
-				if obj := d.info.Uses[id]; id.Name == answerName && obj != nil && isTopLevel(obj) && !d.defines(answerName) {
+				if obj := d.info.Uses[id]; id.Name == answerName && obj != nil && IsTopLevel(obj) && !d.defines(answerName) {
 					d.fail(id, "undefined: ans (a function cannot use the last value shown, which keeps changing)")
 				}
 			})

@@ -17,6 +17,7 @@ type draft struct {
 
 	declarations []parsed
 	imports      map[string]*ast.ImportSpec
+	linked       []string
 	variables    []ast.Decl
 	respelled    []ast.Decl
 	// body runs; checked is the same without its definitions, as go/types sees it.

@@ -50,7 +50,7 @@ func (d *draft) hintUndefined(name string, pos token.Pos) string {
 		}
 	}
 	for id, obj := range d.info.Defs {
-		if obj != nil && obj.Parent() != nil && (isTopLevel(obj) || obj.Parent().Contains(pos) && id.Pos() < pos) {
+		if obj != nil && obj.Parent() != nil && (IsTopLevel(obj) || obj.Parent().Contains(pos) && id.Pos() < pos) {
 			known = append(known, Plain(id.Name))
 		}
 	}

@@ -96,6 +96,7 @@ func (d *draft) addImport(spec *ast.ImportSpec) Problems {
 	}
 	switch name {
 	case "_":
+		d.linked = append(d.linked, pkg.Path())
 	case ".":
 		d.env.dotImports = append(d.env.dotImports, pkg)
 	default:

@@ -11,8 +11,9 @@ import (
 // IsUsers reports whether obj was declared in a cell.
 func IsUsers(obj types.Object) bool { return obj.Pkg() != nil && obj.Pkg().Path() == "main" }
 
-// isTopLevel allows for the scope that stands between a cell's and the universe.
-func isTopLevel(obj types.Object) bool {
+// IsTopLevel reports whether obj was declared outside any function or block. It
+// allows for the scope that stands between a cell's and the universe.
+func IsTopLevel(obj types.Object) bool {
 	scope := obj.Parent()
 	return scope != nil && (scope.Parent() == types.Universe || scope.Parent() != nil && scope.Parent().Parent() == types.Universe)
 }
@@ -79,7 +80,7 @@ func (w *shapeWriter) named(t *types.Named) {
 		w.WriteString(obj.Pkg().Path() + ".")
 	}
 	w.WriteString(obj.Name())
-	if obj.Pkg() != nil && !isTopLevel(obj) {
+	if obj.Pkg() != nil && !IsTopLevel(obj) {
 		fmt.Fprintf(w, "@%p", obj)
 	}
 	if IsUsers(obj) && !w.seen[obj] {
@@ -133,9 +134,31 @@ func Components(t types.Type) []types.Type {
 	return parts
 }
 
+// Holds reports whether a value of type t is, contains or points to one whose
+// type is wanted. It does not look into funcs, channels and interfaces.
+func Holds(t types.Type, wanted func(types.Type) bool) bool {
+	seen := map[types.Type]bool{}
+	var holds func(types.Type) bool
+	holds = func(t types.Type) bool {
+		if t = types.Unalias(t); seen[t] {
+			return false
+		} else if seen[t] = true; wanted(t) {
+			return true
+		}
+		switch t := t.(type) {
+		case *types.Named:
+			return holds(t.Underlying())
+		case *types.Signature, *types.Interface, *types.Chan:
+			return false
+		}
+		return slices.ContainsFunc(Components(t), holds)
+	}
+	return holds(t)
+}
+
 // visitUserTypes visits the user's top-level types that t is written with.
 func visitUserTypes(t types.Type, visit func(*types.TypeName)) {
-	if named, ok := types.Unalias(t).(*types.Named); ok && IsUsers(named.Obj()) && isTopLevel(named.Obj()) {
+	if named, ok := types.Unalias(t).(*types.Named); ok && IsUsers(named.Obj()) && IsTopLevel(named.Obj()) {
 		visit(named.Obj())
 	}
 	for _, part := range Components(t) {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"go/ast"
 	"go/token"
 	"strings"
 	"unicode/utf8"
@@ -81,4 +82,14 @@ func (c *Checker) Position(pos token.Pos) Position {
 		return o.(origin).position(file.Offset(pos))
 	}
 	return Position{}
+}
+
+// CallPos is where a call chain points: at the name of what is called.
+func CallPos(e *ast.CallExpr) token.Pos {
+	if selector, ok := ast.Unparen(e.Fun).(*ast.SelectorExpr); ok {
+		if _, isName := selector.X.(*ast.Ident); !isName {
+			return selector.Sel.Pos()
+		}
+	}
+	return e.Pos()
 }

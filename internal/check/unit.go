@@ -29,6 +29,8 @@ type Unit struct {
 	Variables []*types.Var
 	// Program is set if the text had a package clause, and Main if Body calls main.
 	Program, Main bool
+	// Linked holds the paths of the packages imported under the name _.
+	Linked []string
 	// Env is what is declared once the unit has run.
 	Env      *Env
 	Warnings []Problem
@@ -49,6 +51,7 @@ func (d *draft) unit(before *Env) (*Unit, Problems) {
 		statement.X = standIn.Rhs[0]
 	}
 	u := &Unit{Info: d.info, Body: d.body, Shown: map[*ast.ExprStmt]bool{}, Program: d.part.program, Env: d.env, before: before}
+	u.Linked = d.linked
 	if u.Program {
 		u.Body = d.initializers()
 	}
@@ -81,7 +84,7 @@ func (d *draft) recordDeclarations(u *Unit) {
 		u.Declarations = append(u.Declarations, p.tree)
 		kept := &declaration{chunk: p.chunk, order: p.order, uses: map[string]bool{}}
 		references(p.tree, func(id *ast.Ident, _ bool) {
-			if obj := d.info.Uses[id]; obj != nil && (!IsUsers(obj) || isTopLevel(obj)) {
+			if obj := d.info.Uses[id]; obj != nil && (!IsUsers(obj) || IsTopLevel(obj)) {
 				kept.uses[Plain(id.Name)] = true
 			}
 		})

@@ -1,0 +1,22 @@
+package display
+
+import (
+	"fmt"
+	"reflect"
+)
+
+// Builtin writes x as Go's print and println do, which call no methods.
+func Builtin(x any) string {
+	switch v := reflect.ValueOf(x); v.Kind() {
+	case reflect.Slice:
+		return fmt.Sprintf("[%d/%d]%#x", v.Len(), v.Cap(), v.Pointer())
+	case reflect.Pointer, reflect.Map, reflect.Chan, reflect.Func, reflect.UnsafePointer:
+		return fmt.Sprintf("%#x", v.Pointer())
+	case reflect.Invalid, reflect.Struct, reflect.Array:
+		return fmt.Sprint(x)
+	case reflect.String:
+		return v.String()
+	default:
+		return fmt.Sprint(v.Convert(basicTypes[v.Kind()]))
+	}
+}
