@@ -74,6 +74,7 @@ func TestShortcutsAgreeWithThePlainLoop(t *testing.T) {
 	compare(Grundys(), grundysRule, 6000)
 	compare(must(Octal(".16")), octalRule([]int{0, 1, 6}), 3000)
 	compare(must(Octal(".104")), octalRule([]int{0, 1, 0, 4}), 3000)
+	compare(must(Octal(".364")), octalRule([]int{0, 3, 6, 4}), 4000) // sparse, with values above a byte
 	if sparse < 20 || alternating == 0 {
 		t.Errorf("only %d games were sparse, %d of them alternating", sparse, alternating)
 	}

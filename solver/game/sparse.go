@@ -3,9 +3,11 @@ package game
 import (
 	"bytes"
 	"crypto/subtle"
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
+	"sort"
 )
 
 // A sieve finds the value of the next heap by the sparse-space method.
@@ -29,6 +31,7 @@ type sieve struct {
 
 	wanted []uint16 // rare values below the answer that have not been seen
 	low    lowBytes
+	batch  batch
 	sums   [2048]byte
 }
 
@@ -48,6 +51,11 @@ func (s *sieve) next(g *takeAndBreak, values []uint16) int {
 	s.bound = max(s.bound, 2)
 	seen := s.seen[:s.bound]
 	clear(seen)
+	s.steps += 40 + int64(s.bound/16)
+	if s.sparse {
+		s.low.catchUp(values)
+		s.markRare(g, values)
+	}
 	terminal := true
 	for _, t := range g.takes {
 		if t.stones > n {
@@ -58,7 +66,6 @@ func (s *sieve) next(g *takeAndBreak, values []uint16) int {
 		}
 		s.steps += 2
 	}
-	s.steps += 40 + int64(s.bound/16)
 	if s.sparse {
 		s.markSparsely(g, values)
 	} else {
@@ -79,12 +86,9 @@ func (s *sieve) next(g *takeAndBreak, values []uint16) int {
 	return value
 }
 
-// markSparsely marks enough options for their mex to be that of all of them.
+// markSparsely marks enough of the other splits for the mex to be that of all options.
 func (s *sieve) markSparsely(g *takeAndBreak, values []uint16) {
 	n := len(values)
-	for _, stones := range g.splits {
-		s.markRare(values, n-stones, g.unequal)
-	}
 	const opening = 128 // splits that show most of the rare values
 	for _, stones := range g.splits {
 		s.markSplits(values, n-stones, 1, min(opening, g.lastSplit(n-stones)))
@@ -98,7 +102,6 @@ func (s *sieve) markSparsely(g *takeAndBreak, values []uint16) {
 		}
 		s.wanted = append(s.wanted, uint16(value))
 	}
-	s.low.catchUp(values)
 	for first := opening + 1; first <= n/2 && len(s.wanted) > 0; first += len(s.sums) {
 		for _, stones := range g.splits {
 			s.markWanted(values, n-stones, first, min(first+len(s.sums)-1, g.lastSplit(n-stones)))
@@ -106,36 +109,54 @@ func (s *sieve) markSparsely(g *takeAndBreak, values []uint16) {
 	}
 }
 
-// markRare marks the splits of rest stones that have a rare part.
-func (s *sieve) markRare(values []uint16, rest int, unequal bool) {
-	rare := s.rare
-	for len(rare) > 0 && int(rare[len(rare)-1].size) >= rest {
-		rare = rare[:len(rare)-1]
+// markRare marks the splits that have a rare part. It must be the first to mark.
+func (s *sieve) markRare(g *takeAndBreak, values []uint16) {
+	n := len(values)
+	if n >= s.batch.end {
+		s.startBatch(g, n)
 	}
-	s.steps += int64(len(rare))
-	if unequal && rest%2 == 0 {
-		if half, found := slices.BinarySearchFunc(rare, rest/2, func(h rareHeap, size int) int { return int(h.size) - size }); found {
-			markBeside(&s.seen, rare[:half], values, rest)
-			rare = rare[half+1:]
+	copy(s.seen[:], s.batch.seen[n+batchSize-s.batch.end][:])
+	for _, stones := range g.splits {
+		rest := n - stones
+		for _, rare := range [][]rareHeap{s.rare[:s.batch.from], s.rare[s.batch.to:]} {
+			for _, heap := range rare {
+				if size := int(heap.size); size < rest && (!g.unequal || 2*size != rest) {
+					s.seen[heap.value^values[rest-size]] = true
+				}
+			}
+			s.steps += int64(len(rare))
 		}
 	}
-	markBeside(&s.seen, rare, values, rest)
 }
 
-// markBeside is kept apart so that its loop has the registers to itself.
-//
-//go:noinline
-func markBeside(seen *[math.MaxUint16 + 1]bool, rare []rareHeap, values []uint16, rest int) {
-	sum := func(h rareHeap) uint16 { return h.value ^ values[rest-int(h.size)] }
-	// Loads go before stores, since some processors make a load wait for an earlier store's address.
-	for ; len(rare) >= 8; rare = rare[8:] {
-		a, b, c, d := sum(rare[0]), sum(rare[1]), sum(rare[2]), sum(rare[3])
-		e, f, g, h := sum(rare[4]), sum(rare[5]), sum(rare[6]), sum(rare[7])
-		seen[a], seen[b], seen[c], seen[d] = true, true, true, true
-		seen[e], seen[f], seen[g], seen[h] = true, true, true, true
+const batchSize = 8
+
+// A batch holds the options that rare[from:to] give the batchSize heaps before end.
+type batch struct {
+	end, from, to int
+	seen          [batchSize][256]bool
+}
+
+// startBatch marks for heaps n and on at once, while values fit in a byte. It
+// takes the rare heaps whose other part is known already, and is the larger.
+func (s *sieve) startBatch(g *takeAndBreak, n int) {
+	s.batch = batch{end: n + batchSize}
+	if s.bound > 256 {
+		return
 	}
-	for _, heap := range rare {
-		seen[sum(heap)] = true
+	below := func(size int) int {
+		return sort.Search(len(s.rare), func(i int) bool { return int(s.rare[i].size) >= size })
+	}
+	s.batch.to = below((n - g.splits[len(g.splits)-1]) / 2)
+	s.batch.from = min(below(batchSize), s.batch.to)
+	seen, low := &s.batch.seen, s.low.forward
+	for _, stones := range g.splits {
+		for _, heap := range s.rare[s.batch.from:s.batch.to] {
+			sums := binary.LittleEndian.Uint64(low[n-stones-int(heap.size):]) ^ uint64(heap.value)*0x0101010101010101
+			seen[0][byte(sums)], seen[1][byte(sums>>8)], seen[2][byte(sums>>16)], seen[3][byte(sums>>24)] = true, true, true, true
+			seen[4][byte(sums>>32)], seen[5][byte(sums>>40)], seen[6][byte(sums>>48)], seen[7][byte(sums>>56)] = true, true, true, true
+		}
+		s.steps += int64(s.batch.to-s.batch.from) * batchSize / 2
 	}
 }
 
@@ -226,7 +247,7 @@ func (s *sieve) tune(g *takeAndBreak, values []uint16) {
 			best = i
 		}
 	}
-	s.mask, s.alternate, s.rare = best>>1, best&1, s.rare[:0]
+	s.mask, s.alternate, s.rare, s.batch = best>>1, best&1, s.rare[:0], batch{}
 	rare := (len(values) + excess[best]) / 2
 	if s.sparse = rare < len(values)/4; !s.sparse {
 		return
