@@ -47,7 +47,7 @@ With no arguments it is a prompt, or evaluates piped input statement by statemen
 			case len(cells) > 0:
 				return interruptibly(func(ctx context.Context) error { return terminal.RunCells(ctx, cells) })
 			case len(args) > 0:
-				return runScript(args)
+				return runScript(terminal.Interpreted, args)
 			case term.IsTerminal(int(os.Stdin.Fd())):
 				return terminal.RunPrompt(version())
 			}
@@ -77,8 +77,9 @@ func checkScriptName(root *cobra.Command, word string) error {
 }
 
 func runCommand() *cobra.Command {
+	var native bool
 	command := &cobra.Command{
-		Use:   "run FILE [ARGS]",
+		Use:   "run [--native] FILE [ARGS]",
 		Short: "Run a script",
 		Long: `Run a script. A file with "package main" runs as under go run, with the prelude
 in scope. Any other is checked whole, then run from top to bottom, printing the
@@ -90,14 +91,20 @@ value of each top-level expression. Everything after FILE goes to the script.`,
 			}
 			return nil
 		},
-		RunE: func(_ *cobra.Command, args []string) error { return runScript(args) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			if native {
+				return runScript(terminal.Compiled, args)
+			}
+			return runScript(terminal.Interpreted, args)
+		},
 	}
+	command.Flags().BoolVar(&native, "native", false, "compile the script with the installed Go, for speed")
 	command.Flags().SetInterspersed(false)
 	return command
 }
 
-func runScript(args []string) error {
-	return interruptibly(func(ctx context.Context) error { return terminal.RunScript(ctx, args[0], args[1:]) })
+func runScript(run terminal.Runner, args []string) error {
+	return interruptibly(func(ctx context.Context) error { return terminal.RunScript(ctx, run, args[0], args[1:]) })
 }
 
 func judgeCommand() *cobra.Command {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bezout-lab/bezout/internal/native/script"
 	"github.com/bezout-lab/bezout/internal/session"
 	"github.com/bezout-lab/bezout/internal/task"
 	"github.com/bezout-lab/bezout/internal/textfile"
@@ -49,15 +50,26 @@ func RunCells(ctx context.Context, cells []string) error {
 	return nil
 }
 
+// A Runner runs the text of a script.
+type Runner func(s *session.Session, ctx context.Context, name string, source []byte) error
+
+// Interpreted is the usual Runner.
+var Interpreted Runner = (*session.Session).RunScript
+
+// Compiled is the Runner of --native.
+func Compiled(s *session.Session, ctx context.Context, name string, source []byte) error {
+	return s.CompileScript(ctx, name, source, script.Files{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
+}
+
 // RunScript runs the script at path, or on standard input for "-", with the
 // given arguments.
-func RunScript(ctx context.Context, path string, args []string) error {
+func RunScript(ctx context.Context, run Runner, path string, args []string) error {
 	c := newConsole()
 	if path == "-" {
 		in := pipedInput(os.Stdin)
 		s := session.New(c.options(in, append([]string{path}, args...)...))
 		defer s.Close()
-		return c.settle(session.Result{}, runPipedScript(ctx, s, in))
+		return c.settle(session.Result{}, runPipedScript(ctx, run, s, in))
 	}
 	source, err := textfile.ReadScript(path)
 	if err != nil {
@@ -65,7 +77,7 @@ func RunScript(ctx context.Context, path string, args []string) error {
 	}
 	s := session.New(c.options(task.NewInput(os.Stdin), append([]string{path}, args...)...))
 	defer s.Close()
-	return c.settle(session.Result{}, s.RunScript(ctx, path, source))
+	return c.settle(session.Result{}, run(s, ctx, path, source))
 }
 
 const (
@@ -95,7 +107,7 @@ func RunPiped(ctx context.Context) error {
 	defer s.Close()
 	cells := cellReader{in: in, readLine: in.readPipedLine, isDefined: s.Defines}
 	if isProgram(ctx, in) {
-		return c.settle(session.Result{}, runPipedScript(ctx, s, in))
+		return c.settle(session.Result{}, runPipedScript(ctx, Interpreted, s, in))
 	}
 	var outcome error
 	for {
@@ -139,7 +151,7 @@ func isProgram(ctx context.Context, in *input) bool {
 	}
 }
 
-func runPipedScript(ctx context.Context, s *session.Session, in *input) error {
+func runPipedScript(ctx context.Context, run Runner, s *session.Session, in *input) error {
 	var text []byte
 	for len(text) <= textfile.MaxScriptSize {
 		line, err := in.takeLine(ctx)
@@ -157,7 +169,7 @@ func runPipedScript(ctx context.Context, s *session.Session, in *input) error {
 		return err
 	}
 	in.lend()
-	return s.RunScript(ctx, pipeName, source)
+	return run(s, ctx, pipeName, source)
 }
 
 func evalPiped(ctx context.Context, s *session.Session, in *input, code string, line int) (session.Result, error) {

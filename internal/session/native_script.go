@@ -1,0 +1,48 @@
+package session
+
+import (
+	"context"
+	"errors"
+
+	"github.com/bezout-lab/bezout/internal/chart"
+	"github.com/bezout-lab/bezout/internal/check"
+	"github.com/bezout-lab/bezout/internal/native/script"
+	"github.com/bezout-lab/bezout/internal/native/toolchain"
+)
+
+// CompileScript is RunScript for a script that is compiled, and runs as another
+// process with the given files. Where nothing can be compiled, it says why and
+// calls RunScript.
+func (s *Session) CompileScript(ctx context.Context, name string, text []byte, files script.Files) error {
+	source := &check.Source{Name: name, Text: string(text)}
+	units, err := s.checker.Check(new(check.Env), source, check.Script)
+	var program *script.Program
+	var executable string
+	if err == nil {
+		program, err = script.Translate(s.library, s.checker, source, units)
+	}
+	if err == nil {
+		executable, err = program.Build(ctx)
+	}
+	switch why, unavailable := errors.AsType[toolchain.Unavailable](err); {
+	case ctx.Err() != nil:
+		return ErrInterrupted
+	case unavailable:
+		s.warnf("warning: the script runs interpreted, because %v\n", why)
+		return s.RunScript(ctx, name, text)
+	case err != nil:
+		return s.compileError(source, err)
+	}
+	for _, unit := range units {
+		s.warn(unit)
+	}
+	err = program.Run(ctx, executable, script.Options{
+		Files: files, Args: s.options.Args, MemoryLimit: s.options.MemoryLimit, Charts: chart.Renderer{}, Progress: s.options.Progress,
+	})
+	if errors.Is(err, context.Canceled) {
+		return ErrInterrupted
+	} else if err != nil {
+		return s.runError(err)
+	}
+	return nil
+}
