@@ -77,7 +77,7 @@ func indexName(i int, dots string) string {
 	if i == gap {
 		return dots
 	}
-	return strconv.Itoa(i)
+	return "[" + strconv.Itoa(i) + "]"
 }
 
 func isList(t reflect.Type) bool {

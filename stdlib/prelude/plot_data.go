@@ -63,19 +63,23 @@ func readPlotAlone(data any) (f figure.Figure) {
 	if !isPlotList(v) || v.Len() == 0 || !isPlotList(v.Index(0)) {
 		return figure.Figure{Series: []figure.Series{{Y: plotSlice(v)}}}
 	}
-	pairs, count := true, 0
+	singles, pairs, count := true, true, 0
 	for i := range v.Len() {
 		row := v.Index(i)
 		if !isPlotList(row) {
 			task.Failf("plot: want rows of numbers, but row %d is not one", i)
 		}
-		pairs, count = pairs && row.Len() == 2, count+row.Len()
+		singles, pairs, count = singles && row.Len() == 1, pairs && row.Len() == 2, count+row.Len()
 	}
 	if count == 0 {
 		task.Failf("plot: nothing to draw: every row is empty")
 	}
-	task.Reserve(int64(count), 8)
 	s := figure.Series{Points: true}
+	if singles { // positions of one pile
+		s.Y = plotNumbers(count, func(i int) reflect.Value { return v.Index(i).Index(0) })
+		return figure.Figure{Series: []figure.Series{s}}
+	}
+	task.Reserve(int64(count), 8)
 	for i := range v.Len() {
 		if row := v.Index(i); pairs {
 			s.X, s.Y = append(s.X, plotNumber(row.Index(0))), append(s.Y, plotNumber(row.Index(1)))

@@ -40,6 +40,7 @@ func TestPlotReadsItsArguments(t *testing.T) {
 		},
 		{Plot(xs, func(n Int) Int { return n }), figure.Figure{Series: series{{X: numbers{1, 2}, Y: numbers{1, 2}}}}},
 		{Plot([][]int{{1, 2}, {3, 4}}), figure.Figure{Series: series{{X: numbers{1, 3}, Y: numbers{2, 4}, Points: true}}}},
+		{Plot([][]int{{1}, {3}}), figure.Figure{Series: series{{Y: numbers{1, 3}, Points: true}}}},
 		{Plot([][]int{{1}, {3, 4}}), figure.Figure{Heat: []numbers{{1}, {3, 4}}}},
 		{
 			Plot(xs).Add(xs).Points().LogY().Title("t"),
@@ -57,7 +58,7 @@ func TestPlotReadsItsArguments(t *testing.T) {
 }
 
 func TestPlotRefusesBadArguments(t *testing.T) {
-	xs, matrix := []int{1, 2}, [][]int{{1}, {2}}
+	xs, matrix := []int{1, 2}, [][]int{{1}, {2, 3}}
 	for want, f := range map[string]func(){
 		"give a slice of numbers":    func() { Plot() },
 		"the slice is empty":         func() { Plot([]int{}) },
