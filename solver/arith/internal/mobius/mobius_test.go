@@ -107,14 +107,17 @@ func TestStreamMatchesSieveUnderAnyPlan(t *testing.T) {
 func TestPlansAgreeOnLargeSums(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
 	totients := NewStream(Steps{Value: []int64{1}, Slope: []int64{1}}, nil)
-	const n = 77139054543
+	n := uint64(77139054543)
+	if testing.Short() {
+		n /= 30
+	}
 	eachPath(t, func(t *testing.T) {
 		for _, s := range []*Stream{Mertens, totients} {
 			want, err := s.At(t.Context(), "", n)
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, p := range []plan{makePlan(n, 3e4, 0, 2e7, 1), makePlan(n, 1e6, 3e6, 3e6, 1), makePlan(n, 1e5, 5e5, 5e7, 1)} {
+			for _, p := range []plan{makePlan(n, 3e4, 0, 1e7, 1), makePlan(n, 1e6, 3e6, 3e6, 1), makePlan(n, 1e5, 5e5, 2e7, 1)} {
 				if got, err := s.follow(threadedMeter(t), p); err != nil || got.Cmp(want) != 0 {
 					t.Errorf("plan %+v: got %v, %v; want %v", p, got, err, want)
 				}
