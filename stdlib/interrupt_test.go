@@ -23,7 +23,7 @@ func cellIsRunning() bool {
 func checkInterrupt(t *testing.T, c *console, code string) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer time.AfterFunc(100*time.Millisecond, cancel).Stop()
-	if got := c.run(ctx, code+`; fmt.Println("went on")`); got != session.ErrInterrupted.Error() {
+	if got := c.run(ctx, code+`; fmt.Println("went on")`); !strings.HasSuffix(got, session.ErrInterrupted.Error()) || strings.Contains(got, "went on") {
 		t.Errorf("got %q", got)
 	}
 	for deadline := time.Now().Add(10 * time.Second); cellIsRunning(); time.Sleep(time.Millisecond) {
