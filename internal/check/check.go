@@ -7,7 +7,6 @@
 package check
 
 import (
-	"go/ast"
 	"go/types"
 	"sync"
 
@@ -48,12 +47,13 @@ func (c *Checker) Check(env *Env, source *Source, mode Mode) ([]*Unit, error) {
 		return nil, problems
 	}
 	var units []*Unit
-	for i, p := range parts {
-		unit, problems := c.checkPart(env, newPlan(p, mode, i == len(parts)-1))
+	for len(parts) > 0 {
+		p := newPlan(parts[0], mode, len(parts) == 1)
+		unit, problems := c.checkPart(env, p)
 		if problems != nil {
 			return nil, problems
 		}
-		units, env = append(units, unit), unit.Env
+		units, env, parts = append(units, unit), unit.Env, append(p.postponed, parts[1:]...)
 	}
 	return units, nil
 }
@@ -75,10 +75,12 @@ type plan struct {
 	pinned map[string]bool
 	// dropped declarations no longer compile.
 	dropped map[*declaration]*Problem
+	// postponed is what has been cut from the end of the part, to be checked after it.
+	postponed []part
 }
 
 func newPlan(p part, mode Mode, last bool) *plan {
-	return &plan{p, mode, last, map[string]bool{}, map[string]bool{}, map[*declaration]*Problem{}}
+	return &plan{p, mode, last, map[string]bool{}, map[string]bool{}, map[*declaration]*Problem{}, nil}
 }
 
 func (c *Checker) checkPart(env *Env, p *plan) (*Unit, Problems) {
@@ -88,7 +90,7 @@ func (c *Checker) checkPart(env *Env, p *plan) (*Unit, Problems) {
 			return nil, problems
 		}
 		d.typeCheck()
-		if d.pinVariables() {
+		if d.pinVariables() || d.postponeRetyping() {
 			continue
 		}
 		d.refuseMisuse()
@@ -100,54 +102,6 @@ func (c *Checker) checkPart(env *Env, p *plan) (*Unit, Problems) {
 			return d.unit(env)
 		}
 	}
-}
-
-// pinVariables finds the respelled variables whose type turned out to have changed.
-func (d *draft) pinVariables() (found bool) {
-	for _, decl := range d.respelled {
-		id := declaringIdents(decl)[0]
-		if Shape(d.info.Defs[id].Type()) != Shape(d.env.Lookup(id.Name).Type()) {
-			d.pinned[id.Name], found = true, true
-		}
-	}
-	return found
-}
-
-// noteChanges finds the functions and variables that earlier code uses, and
-// that now have another type. One of the same type just takes the old one's place.
-func (d *draft) noteChanges() (found bool) {
-	note := func(name string, now types.Object) {
-		before := d.env.entries[name]
-		_, wasVar := before.object.(*types.Var)
-		wasFunc, _ := before.object.(*types.Func)
-		_, isVar := now.(*types.Var)
-		same := (wasVar && isVar || wasFunc != nil && wasFunc.Signature().TypeParams() == nil && !isVar) &&
-			Shape(before.object.Type()) == Shape(now.Type())
-		// A variable called max or primes is not meant for the functions that use the built-in.
-		shadows := isVar && before.object == nil && before.declaration == nil && d.isPredeclared(name) || isVar && isImport(before.object)
-		if !same && !shadows && !d.changed[name] && d.env.isUsed(name) {
-			d.changed[name], found = true, true
-		}
-	}
-	for _, id := range d.defined {
-		note(Plain(id.Name), d.info.Defs[id])
-	}
-	for _, p := range d.declarations {
-		if fn, ok := p.tree.(*ast.FuncDecl); ok && len(p.names) == 1 && !p.earlier {
-			note(p.names[0], d.info.Defs[fn.Name])
-		}
-	}
-	return found
-}
-
-func isImport(obj types.Object) bool {
-	_, ok := obj.(*types.PkgName)
-	return ok
-}
-
-func (d *draft) isPredeclared(name string) bool {
-	_, isPackage := stdlib.PathOf(name)
-	return isPackage || types.Universe.Lookup(name) != nil || d.library.Prelude(name) != nil
 }
 
 // Retract returns a unit that takes back those of u's variables whose

@@ -24,6 +24,9 @@ type draft struct {
 	body, checked []ast.Stmt
 	standIns      map[*ast.ExprStmt]*ast.AssignStmt
 	defined       []*ast.Ident
+	// definedBy has the statement of each hoisted variable.
+	definedBy      map[*ast.Ident]token.Pos
+	firstStatement token.Pos
 
 	declared    map[string]bool // the package-level names that the trees declare
 	injected    map[string]types.Object
@@ -54,7 +57,8 @@ func (c *Checker) newDraft(env *Env, p *plan) *draft {
 	return &draft{
 		Checker: c, plan: p, env: env.clone(),
 		imports: map[string]*ast.ImportSpec{}, standIns: map[*ast.ExprStmt]*ast.AssignStmt{}, declared: map[string]bool{},
-		injected: map[string]types.Object{}, originals: map[types.Object]types.Object{}, masked: map[token.Pos]typeError{},
+		definedBy: map[*ast.Ident]token.Pos{},
+		injected:  map[string]types.Object{}, originals: map[types.Object]types.Object{}, masked: map[token.Pos]typeError{},
 	}
 }
 

@@ -17,7 +17,8 @@ var (
 	undefinedName   = regexp.MustCompile(`^undefined: ([\pL\pN_]+)$`)
 	undefinedMember = regexp.MustCompile(`^undefined: [\pL\pN_]+\.|undefined \(type .* has no field or method`)
 	narrowsInt      = regexp.MustCompile(`type Int\) as (u?int\d*|float\d+) value`)
-	mismatchesFloat = regexp.MustCompile(`mismatched types (Int and float\d+|float\d+ and Int)`)
+	mismatchesFloat = regexp.MustCompile(`mismatched types ([iI]nt\d* and float64|float64 and [iI]nt\d*)`)
+	updatesWithInt  = regexp.MustCompile(`^invalid operation: ([\pL\pN_]+) \S+= .*mismatched types u?int\d* and Int`)
 )
 
 // hint says what to try about an error, where that is not plain from its text.
@@ -32,7 +33,10 @@ func (d *draft) hint(e typeError) string {
 		return fmt.Sprintf("convert it with %s(...), which fails if it does not fit, or make the other an Int", match[1])
 	}
 	if mismatchesFloat.MatchString(e.message) {
-		return "convert one side, with float64(...) or Int(...); note that n := 1e9 makes a float64"
+		return "convert one side; n := 1e9 makes a float64, while const n = 1e9 goes with any type"
+	}
+	if match := updatesWithInt.FindStringSubmatch(e.message); match != nil {
+		return fmt.Sprintf("declare it as an Int, as in %s := Int(0)", match[1])
 	}
 	return ""
 }

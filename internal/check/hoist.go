@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -51,12 +52,14 @@ type hoister struct {
 	*draft
 	current   map[string]string // each variable's present name
 	mentioned map[string]bool
+	statement token.Pos
 }
 
 // hoist turns the top-level statements into declarations and a body.
 func (d *draft) hoist(list []ast.Stmt) {
-	h := hoister{d, map[string]string{}, map[string]bool{}}
+	h := hoister{d, map[string]string{}, map[string]bool{}, token.NoPos}
 	for _, s := range list {
+		h.statement, d.firstStatement = s.Pos(), cmp.Or(d.firstStatement, s.Pos())
 		switch s := s.(type) {
 		case *ast.DeclStmt:
 			group, _ := s.Decl.(*ast.GenDecl)
@@ -126,7 +129,7 @@ func (h hoister) define(spec *ast.ValueSpec) {
 			h.declared[name] = true
 		}
 		h.current[name], h.mentioned[name] = id.Name, true
-		h.defined = append(h.defined, id)
+		h.defined, h.definedBy[id] = append(h.defined, id), h.statement
 	}
 	group := &ast.GenDecl{TokPos: spec.Pos(), Tok: token.VAR, Specs: []ast.Spec{spec}}
 	h.variables = append(h.variables, group)

@@ -51,6 +51,21 @@ type part struct {
 	program bool
 }
 
+// cut divides p before the statement at the given offset.
+func (p part) cut(offset int) (head, tail part) {
+	for _, ch := range p.chunks {
+		before, after := ch, ch
+		before.end, after.start = min(ch.end, offset), max(ch.start, offset)
+		if before.start < before.end {
+			head.chunks = append(head.chunks, before)
+		}
+		if after.start < after.end {
+			tail.chunks = append(tail.chunks, after)
+		}
+	}
+	return head, tail
+}
+
 // parts reads the syntax of a whole cell.
 func (c *Checker) parts(source *Source) ([]part, Problems) {
 	s := scanSource(source)

@@ -55,7 +55,7 @@ const (
 	OpMapDelete
 	OpMapRange
 	OpMapNext
-	OpBox // Boxing
+	OpBox    // Boxing
 	OpAssert // Shortcut
 	OpMethod // int
 	OpCall   // *Function

@@ -89,16 +89,29 @@ func (b *Builder) Defer(list, thunk Slot) {
 // Recover sets the empty interface dst as Go's recover does.
 func (b *Builder) Recover(dst Slot) {
 	b.supply(op(OpRecover, dst), func(f *Frame) {
-		deferring := f.caller
-		for deferring != nil && deferring.code.role >= Wrapper && !deferring.inNative {
-			deferring = deferring.caller
-		}
 		var v any
-		if f.code.role < Wrapper && deferring != nil && deferring.panicking != nil && !deferring.inNative {
+		if deferring := f.rescuable(); deferring != nil {
 			v, deferring.panicking = deferring.panicking.value, nil
 		}
 		*at[any](f, dst) = v
 	})
+}
+
+// rescuable returns the panicking frame whose deferred call f is, if any.
+func (f *Frame) rescuable() *Frame {
+	if f.code.role >= Wrapper { // "defer recover()" acts for the function that deferred it
+		if f = f.caller; f == nil || f.panicking != nil {
+			return nil
+		}
+	}
+	for f = f.caller; f != nil && !f.inNative; f = f.caller {
+		if f.panicking != nil {
+			return f
+		} else if f.code.role < Wrapper {
+			break
+		}
+	}
+	return nil
 }
 
 func (f *Frame) runDeferring() {

@@ -167,5 +167,8 @@ func isCompilable(code *vm.Code) bool {
 			}
 		}
 	}
-	return !has(code, vm.OpRecover)
+	isRecover := func(fn *vm.Function) bool {
+		return fn.Code().Outline().Role == vm.Wrapper && has(fn.Code(), vm.OpRecover)
+	}
+	return !has(code, vm.OpRecover) && !slices.ContainsFunc(mentions(code), isRecover)
 }

@@ -60,6 +60,8 @@ func main() {
 	try("value", func() { f := guard{"c"}.rescue; defer f(); panic(3) })
 	try("indirect", func() { defer (&guard{"d"}).indirect(); panic(4) })
 	try("builtin", func() { defer recover(); panic(5) })
+	try("builtin deferred twice", func() { defer func() { defer recover() }(); panic(6) })
+	try("through a library", func() { defer new(sync.Once).Do(func() { recover() }); panic(7) })
 	try("replaced", func() { defer func() { panic("second") }(); panic("first") })
 	try("nested", func() {
 		defer func() {
