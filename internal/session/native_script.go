@@ -8,6 +8,7 @@ import (
 	"github.com/bezout-lab/bezout/internal/check"
 	"github.com/bezout-lab/bezout/internal/native/script"
 	"github.com/bezout-lab/bezout/internal/native/toolchain"
+	"github.com/bezout-lab/bezout/solver/progress"
 )
 
 // CompileScript is RunScript for a script that is compiled, and runs as another
@@ -22,7 +23,7 @@ func (s *Session) CompileScript(ctx context.Context, name string, text []byte, f
 		program, err = script.Translate(s.library, s.checker, source, units)
 	}
 	if err == nil {
-		executable, err = program.Build(ctx)
+		executable, err = program.Build(progress.With(ctx, s.options.Progress))
 	}
 	switch why, unavailable := errors.AsType[toolchain.Unavailable](err); {
 	case ctx.Err() != nil:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/bezout-lab/bezout/internal/display/figure"
 	"github.com/bezout-lab/bezout/internal/native/script/host"
+	"github.com/bezout-lab/bezout/internal/native/toolchain"
 	"github.com/bezout-lab/bezout/internal/task"
 	"github.com/bezout-lab/bezout/solver/progress"
 )
@@ -37,7 +39,11 @@ type Options struct {
 // signals. The error may be a *task.Panic, a *task.Exit, or context.Canceled for Ctrl-C.
 func (p *Program) Run(ctx context.Context, executable string, options Options) error {
 	signals := make(chan os.Signal, 8)
-	signal.Notify(signals, forwarded...)
+	for _, s := range forwarded {
+		if !signal.Ignored(s) { // as under nohup; the program then ignores it too
+			signal.Notify(signals, s)
+		}
+	}
 	defer signal.Stop(signals)
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -50,7 +56,8 @@ func (p *Program) Run(ctx context.Context, executable string, options Options) e
 	cmd := &exec.Cmd{Path: executable, Args: options.Args, Stdin: options.Stdin, Stdout: options.Stdout, Stderr: last, WaitDelay: time.Second}
 	requests, replies, err := start(cmd, options)
 	if err != nil {
-		return err
+		toolchain.Forget(executable)
+		return fmt.Errorf("cannot start the compiled script: %w", err)
 	}
 	defer closeAll(requests, replies)
 	crashed, ended := make(chan *host.Crash, 1), make(chan error, 1)

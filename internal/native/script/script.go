@@ -20,6 +20,7 @@ import (
 	"github.com/bezout-lab/bezout/internal/check"
 	"github.com/bezout-lab/bezout/internal/native/sources"
 	"github.com/bezout-lab/bezout/internal/native/toolchain"
+	"github.com/bezout-lab/bezout/solver/progress"
 	"github.com/bezout-lab/bezout/stdlib"
 )
 
@@ -132,6 +133,9 @@ func (p *Program) Build(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	report := progress.From(ctx)
+	report("compiling", 0)
+	defer report("compiling", 1)
 	files["script/main.go"] = []byte(p.source)
 	path, err := toolchain.Build(ctx, toolchain.Module{Files: files, Main: "./script"})
 	if _, unavailable := errors.AsType[toolchain.Unavailable](err); err == nil || unavailable || ctx.Err() != nil {
