@@ -18,11 +18,12 @@ type typeError struct {
 	message    string
 }
 
-// intWords hides what Int is to go/types.
-var intWords = strings.NewReplacer(" of untyped int type Int", " of type Int", "truncated to untyped int", "truncated to Int")
+// usersWords hides what Int is to go/types, and how an expression to be shown is checked.
+var usersWords = strings.NewReplacer(" of untyped int type Int", " of type Int", "truncated to untyped int", "truncated to Int",
+	" in assignment to _ identifier", "")
 
 func readError(err types.Error) typeError {
-	e := typeError{err.Pos, err.Pos, strings.TrimSuffix(intWords.Replace(Plain(err.Msg)), ":")}
+	e := typeError{err.Pos, err.Pos, strings.TrimSuffix(usersWords.Replace(Plain(err.Msg)), ":")}
 	// The extent is not exported, but go/types keeps it for tools to read this way.
 	fields := reflect.ValueOf(err)
 	if end := fields.FieldByName("go116end"); end.IsValid() && token.Pos(fields.FieldByName("go116start").Int()) == e.start {

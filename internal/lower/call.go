@@ -2,7 +2,6 @@ package lower
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 
 	"github.com/bezout-lab/bezout/internal/check"
@@ -55,7 +54,7 @@ func slotsOf(values []value) []vm.Slot {
 
 // prepare evaluates the function and the arguments of a call.
 func (f *function) prepare(e *ast.CallExpr) invocation {
-	defer func() { f.b.Pos = callPos(e) }()
+	defer func() { f.b.Pos = check.CallPos(e) }()
 	if name := f.builtinName(e); name != "" {
 		return f.statementBuiltin(name, e)
 	}
@@ -171,14 +170,4 @@ func (f *function) intrinsic(name check.Intrinsic, e *ast.CallExpr) value {
 		f.b.Move(dst.slot, f.assignable(x, t).slot)
 	}
 	return dst
-}
-
-// callPos is where a call chain points: at the name of what is called.
-func callPos(e *ast.CallExpr) token.Pos {
-	if selector, ok := ast.Unparen(e.Fun).(*ast.SelectorExpr); ok {
-		if _, isName := selector.X.(*ast.Ident); !isName {
-			return selector.Sel.Pos()
-		}
-	}
-	return e.Pos()
 }

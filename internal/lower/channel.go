@@ -25,6 +25,14 @@ func (f *function) receiveCase(channel value) (vm.Case, []value) {
 func (f *function) receive(channel value) []value {
 	c, received := f.receiveCase(channel)
 	f.b.Select(f.temp(intType).slot, []vm.Case{c}, true)
+	return f.renewed(received)
+}
+
+// renewed updates an interface that may have waited in a channel while its type gained a method.
+func (f *function) renewed(received []value) []value {
+	if x := received[0]; types.IsInterface(x.typ) {
+		f.b.Rebox(x.slot, x.slot, f.lineages.latestDescriptor)
+	}
 	return received
 }
 
@@ -61,7 +69,7 @@ func (f *function) selectStatement(s *ast.SelectStmt, label types.Object) {
 			f.unless(chosen, token.NEQ, f.integer(i, intType), func() {
 				if assignment, ok := clause.Comm.(*ast.AssignStmt); ok {
 					f.order(assignment.Lhs...)
-					f.assignValues(assignment.Lhs, received[clause])
+					f.assignValues(assignment.Lhs, f.renewed(received[clause]))
 				}
 				f.statements(clause.Body)
 				f.b.Jump(end)

@@ -35,9 +35,9 @@ func (f *function) assignable(x value, t types.Type) value {
 	}
 	dst := f.temp(t)
 	if types.IsInterface(x.typ) {
-		f.b.Rebox(dst.slot, x.slot)
+		f.b.Rebox(dst.slot, x.slot, f.lineages.latestDescriptor)
 	} else {
-		f.b.Box(dst.slot, x.slot, f.typeOf(x.typ), f.tables[f.typeOf(x.typ)])
+		f.b.Box(dst.slot, x.slot, f.typeOf(x.typ), f.tables[f.typeOf(x.typ)], f.lineages.latestDescriptor)
 	}
 	return dst
 }

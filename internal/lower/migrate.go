@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/bezout-lab/bezout/internal/rtype"
+	"github.com/bezout-lab/bezout/internal/vm"
 )
 
 // A run-time type cannot gain methods, so a cell that adds one makes a new
@@ -123,7 +124,7 @@ func (m *migration) mayHoldInterface(t reflect.Type) bool {
 		return holds
 	}
 	m.holds[t] = true // of a recursive type, while its parts are looked at
-	holds := t.Kind() == reflect.Interface
+	holds := t.Kind() == reflect.Interface || t.Kind() == reflect.Func
 	switch path := t.PkgPath(); {
 	case path != "" && path != "main" && !strings.HasPrefix(path, "container/"): // other goroutines may be using it
 	case t.Kind() == reflect.Struct:
@@ -164,6 +165,10 @@ func (m *migration) rewrite(t reflect.Type, addr unsafe.Pointer) (changed bool) 
 		}
 	case reflect.Map:
 		m.rewriteMap(v)
+	case reflect.Func:
+		if !v.IsNil() {
+			vm.VisitCaptured(*(*unsafe.Pointer)(addr), func(t reflect.Type, variable unsafe.Pointer) { m.reach(t, variable, 1) })
+		}
 	case reflect.Interface:
 		if v.IsNil() {
 			return false

@@ -190,13 +190,15 @@ func (p *Program) declared(fn *types.Func) *vm.Function {
 }
 
 // Commit puts the cell's functions and types in the place of earlier ones.
-func (c *Cell) Commit() {
+// It reports whether a type has got a new version.
+func (c *Cell) Commit() (renewed bool) {
 	for _, d := range c.Definitions {
 		d.Function.Define(d.code)
 	}
-	if c.program.lineages.advance(c.types) {
+	if renewed = c.program.lineages.advance(c.types); renewed {
 		c.program.migrate()
 	}
+	return renewed
 }
 
 // Run runs the cell's statements on the calling goroutine, which must be a task's.

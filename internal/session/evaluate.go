@@ -128,9 +128,8 @@ func (s *Session) execute(ctx context.Context, steps []step) error {
 		if ctx.Err() != nil {
 			return ErrInterrupted
 		}
-		step.cell.Commit()
-		s.env = step.unit.Env
-		err := s.updateNative(ctx, step.source, step.cell)
+		s.commit(step)
+		err := s.updateNative(ctx)
 		if err == nil {
 			err = s.run(ctx, step.hints, func() {
 				for range 1 + step.repeats {
@@ -145,6 +144,15 @@ func (s *Session) execute(ctx context.Context, steps []step) error {
 	return nil
 }
 
+// commit declares what a step does, before it runs.
+func (s *Session) commit(next step) {
+	if next.cell.Commit() {
+		s.native.functions.Rebind()
+	}
+	s.env = next.unit.Env
+	s.noteNative(next.source, next.cell)
+}
+
 // retract takes back the variables whose definitions a step did not reach.
 func (s *Session) retract(done step) error {
 	unit := s.checker.Retract(done.unit, done.cell.Defined)
@@ -155,8 +163,6 @@ func (s *Session) retract(done step) error {
 	if err != nil {
 		return fmt.Errorf("restoring earlier variables: %w", err)
 	}
-	cell.Commit()
-	s.env = unit.Env
-	s.noteNative(nil, cell)
+	s.commit(step{unit: unit, cell: cell})
 	return nil
 }

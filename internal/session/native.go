@@ -49,8 +49,7 @@ func (s *Session) noteNative(source *check.Source, lowered *lower.Cell) {
 }
 
 // updateNative compiles what a step needs. It fails only on an interrupt.
-func (s *Session) updateNative(ctx context.Context, source *check.Source, lowered *lower.Cell) error {
-	s.noteNative(source, lowered)
+func (s *Session) updateNative(ctx context.Context) error {
 	for {
 		err := s.native.functions.Update(ctx)
 		switch {

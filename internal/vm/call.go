@@ -92,6 +92,15 @@ func closureOf(fn unsafe.Pointer) *closure {
 	return methodValue.gate.closure
 }
 
+// VisitCaptured visits the variables that a func value has captured, if it is an interpreted closure.
+func VisitCaptured(fn unsafe.Pointer, visit func(t reflect.Type, addr unsafe.Pointer)) {
+	if c := closureOf(fn); c != nil {
+		for i, code := 0, c.function.Code(); i < len(c.captured); i++ {
+			visit(code.slots[code.captures[i]].typ, c.captured[i])
+		}
+	}
+}
+
 func (f *Frame) call(c *closure, args, results []Slot) {
 	callee := f.thread.push(c)
 	for i, p := range callee.code.params {

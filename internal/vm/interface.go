@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"unsafe"
@@ -10,28 +11,37 @@ import (
 
 // A Boxing is the detail of an OpBox.
 type Boxing struct {
-	// Table is the first word of the interface.
-	Table   unsafe.Pointer
+	// Table returns the first word of the interface. It changes when the type gains a method.
+	Table   func() unsafe.Pointer
 	Methods []*Function
 }
 
 // Box sets the interface dst to x, as a value of the concrete type t. Methods
 // are those in t's table, if it is one of ours.
-func (b *Builder) Box(dst, x Slot, t reflect.Type, methods []*Function) {
-	table := rtype.Table(b.Type(dst), rtype.Descriptor(t))
-	if table == nil {
-		panic(fmt.Sprintf("%v does not implement %v", t, b.Type(dst)))
+func (b *Builder) Box(dst, x Slot, t reflect.Type, methods []*Function, latest Latest) {
+	iface, first := b.Type(dst), rtype.Descriptor(t)
+	original := rtype.Table(iface, first)
+	if original == nil {
+		panic(fmt.Sprintf("%v does not implement %v", t, iface))
+	}
+	table := func() unsafe.Pointer {
+		if now := latest(first); now != first {
+			return cmp.Or(rtype.Table(iface, now), original)
+		}
+		return original
 	}
 	box := op(OpBox, dst, x).with(Boxing{table, methods})
 	if rtype.IsDirect(t) {
-		b.supply(box, func(f *Frame) { *at[rtype.Words](f, dst) = rtype.Words{Table: table, Data: *at[unsafe.Pointer](f, x)} })
+		b.supply(box, func(f *Frame) {
+			*at[rtype.Words](f, dst) = rtype.Words{Table: table(), Data: *at[unsafe.Pointer](f, x)}
+		})
 		return
 	}
 	like, size, move := rtype.At(t, nil), t.Size(), rtype.MoverOf(t)
 	b.supply(box, func(f *Frame) {
 		data := allocate(like, size)
 		move(data, f.addr(x))
-		*at[rtype.Words](f, dst) = rtype.Words{Table: table, Data: data}
+		*at[rtype.Words](f, dst) = rtype.Words{Table: table(), Data: data}
 	})
 }
 
@@ -49,12 +59,12 @@ func (b *Builder) dynamicType(x Slot) func(*Frame) (dynamic, data unsafe.Pointer
 }
 
 // Rebox sets the interface dst to the contents of the interface x.
-func (b *Builder) Rebox(dst, x Slot) {
+func (b *Builder) Rebox(dst, x Slot, latest Latest) {
 	t, read := b.Type(dst), b.dynamicType(x)
 	b.supply(op(OpOther, dst, x), func(f *Frame) {
 		var w rtype.Words
 		if dynamic, data := read(f); dynamic != nil {
-			if w = (rtype.Words{Table: rtype.Table(t, dynamic), Data: data}); w.Table == nil {
+			if w = (rtype.Words{Table: cmp.Or(rtype.Table(t, latest(dynamic)), rtype.Table(t, dynamic)), Data: data}); w.Table == nil {
 				rtype.PanicMissingMethod(t, dynamic)
 			}
 		}

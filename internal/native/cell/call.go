@@ -42,7 +42,7 @@ func (f *function) call(op vm.Op) (string, bool) {
 		if rtype.IsDirect(f.typeOf(x)) {
 			text, data = "", f.as(x, "P")
 		}
-		return fmt.Sprintf("{ %s%s = cast[%s](words{%s, %s}) }", text, f.at(dst), f.layout(dst), f.bind(op.Detail.(vm.Boxing).Table), data), true
+		return fmt.Sprintf("{ %s%s = cast[%s](words{%s, %s}) }", text, f.at(dst), f.layout(dst), f.bind(op.Detail.(vm.Boxing).Table()), data), true
 	case vm.OpMethod:
 		return fmt.Sprintf("{ w := %s; _ = *(*struct{})(w.table); %s = %s(w.table, %d), w.data }",
 			f.as(op.In[0], "words"), list(f.all(op.Out)), f.helper("method", rtype.MethodAt), op.Detail), true

@@ -90,11 +90,16 @@ func (s *Set) Update(ctx context.Context) error {
 	return nil
 }
 
-// Close returns everything to the interpreter.
-func (s *Set) Close() {
+// Rebind makes the next Update load everything again, since a type has changed.
+func (s *Set) Rebind() {
 	for _, b := range s.bundles {
 		b.unload()
 	}
+}
+
+// Close returns everything to the interpreter.
+func (s *Set) Close() {
+	s.Rebind()
 	s.bundles = nil
 }
 
