@@ -13,7 +13,7 @@ import (
 
 //go:embed solver stdlib/prelude/*.go stdlib/display/*.go
 //go:embed internal/exact/*.go internal/task/*.go internal/display/*.go internal/display/figure/*.go
-//go:embed internal/native/script/host/*.go
+//go:embed internal/printable/*.go internal/native/script/host/*.go
 var files embed.FS
 
 func init() { sources.Files = files }

@@ -118,8 +118,9 @@ func (e *emitter) selector(x *ast.SelectorExpr) string {
 }
 
 func (e *emitter) funcLit(x *ast.FuncLit) string {
-	header := e.at(x.Pos()) + "func" + e.signature(e.info.TypeOf(x).(*types.Signature), e.local)
-	defer e.within(literalName)()
+	defer e.within("a func literal")()
+	// Its own position may also be that of a call in the function around it.
+	header := e.at(x.Body.Lbrace) + "func" + e.signature(e.info.TypeOf(x).(*types.Signature), e.local)
 	return header + e.block(x.Body)
 }
 

@@ -17,7 +17,9 @@ type output struct {
 	shows bool
 	// printsNames is set if it has a format that prints names of types or fields.
 	printsNames bool
-	// encodes and reflects are set if it looks at fields by tag, or at methods by name.
+	// hidesInts is set if it has both Ints and unexported fields that hold interfaces.
+	hidesInts bool
+	// encodes and reflects are set if it uses JSON, or looks for methods by name.
 	encodes, reflects bool
 	isAnswerUsed      bool
 
@@ -29,14 +31,23 @@ type output struct {
 	seesTypes, seesFields *ast.Ident
 }
 
+var printing = regexp.MustCompile(`^((Fprint|Sprint|Append)(f|ln)?|Errorf)$`)
+
 var namingVerb = regexp.MustCompile(`%[-+# \d.*\[\]]*T|%[- \d]*[+#][-+# \d.*\[\]]*v`)
 
 func (e *emitter) surveyOutput(units []*check.Unit) {
+	hasInts, hasHidingPlace := false, false
 	for _, unit := range units {
+		for _, obj := range unit.Info.Defs {
+			if v, ok := obj.(*types.Var); ok && v.IsField() && !v.Exported() {
+				hasHidingPlace = hasHidingPlace || check.Holds(v.Type(), types.IsInterface)
+			}
+		}
 		for s := range unit.Shown {
 			e.shows = e.shows || !check.Routine(unit.Info, s.X)
 		}
 		for _, tv := range unit.Info.Types {
+			hasInts = hasInts || check.Holds(tv.Type, check.IsInt)
 			e.printsNames = e.printsNames || tv.Value != nil && tv.Value.Kind() == constant.String && namingVerb.MatchString(constant.StringVal(tv.Value))
 		}
 		for _, obj := range unit.Info.Uses {
@@ -45,11 +56,12 @@ func (e *emitter) surveyOutput(units []*check.Unit) {
 			}
 			path := obj.Pkg().Path()
 			e.shows = e.shows || path == displayPath || path == preludePath && obj.Name() == "Display"
-			e.encodes = e.encodes || path == "encoding/json" || path == "encoding/xml"
+			e.encodes = e.encodes || path == "encoding/json"
 			e.reflects = e.reflects || strings.HasSuffix(path, "/template") || path == "reflect" && strings.Contains(obj.Name(), "Method")
 			e.isAnswerUsed = e.isAnswerUsed || obj.Name() == "ans"
 		}
 	}
+	e.hidesInts = hasInts && hasHidingPlace
 }
 
 // member writes a function or variable of another package.
@@ -62,8 +74,10 @@ func (e *emitter) member(id *ast.Ident, obj types.Object) string {
 	case path != "fmt":
 	case e.hasMarks && slices.Contains([]string{"Printf", "Sprintf", "Fprintf", "Appendf", "Errorf"}, name):
 		return e.host("Plain" + name)
-	case e.shows && strings.HasPrefix(name, "Print"):
+	case (e.shows || e.hidesInts) && strings.HasPrefix(name, "Print"):
 		return e.host(name)
+	case e.hidesInts && printing.MatchString(name):
+		return e.qualified(printablePath, name)
 	}
 	return e.qualified(path, name)
 }
@@ -118,7 +132,7 @@ func (e *emitter) noteUse(id *ast.Ident, obj types.Object) {
 	if everything || path == "reflect" && (name == "TypeOf" || name == "TypeFor" || name == "Type") {
 		e.seesTypes = id
 	}
-	if everything && path != "encoding/xml" || path == "reflect" && strings.Contains(name, "Field") && name != "NumField" {
+	if everything || path == "reflect" && strings.Contains(name, "Field") && name != "NumField" {
 		e.seesFields = id
 	}
 }

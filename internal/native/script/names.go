@@ -19,10 +19,11 @@ import (
 const marker = "ˑ"
 
 const (
-	exactPath   = sources.Module + "/internal/exact"
-	hostPath    = sources.Module + "/internal/native/script/host"
-	preludePath = sources.Module + "/stdlib/prelude"
-	displayPath = sources.Module + "/stdlib/display"
+	exactPath     = sources.Module + "/internal/exact"
+	hostPath      = sources.Module + "/internal/native/script/host"
+	printablePath = sources.Module + "/internal/printable"
+	preludePath   = sources.Module + "/stdlib/prelude"
+	displayPath   = sources.Module + "/stdlib/display"
 )
 
 type names struct {

@@ -56,15 +56,9 @@ func (s *sites) at(pos token.Pos) string {
 	}
 	line, _ := slices.BinarySearch(s.lineStarts, where.Offset+1)
 	here := site{line, where.Offset - s.lineStarts[line-1] + 1}
-	if _, known := s.calls[here]; !known || s.function == literalName {
-		s.calls[here] = task.Call{Function: s.function, Pos: pos, Count: 1}
-	}
-	s.pos = pos
+	s.calls[here], s.pos = task.Call{Function: s.function, Pos: pos, Count: 1}, pos
 	return fmt.Sprintf("/*line column%d/%s:%d:1*/", here.column, s.file, here.line)
 }
-
-// literalName is what a call chain calls a func literal.
-const literalName = "a func literal"
 
 // within names the function being written, until leave is called.
 func (s *sites) within(function string) (leave func()) {

@@ -3,6 +3,7 @@ package script
 import (
 	"fmt"
 	"go/types"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -89,8 +90,9 @@ func (e *emitter) spellStruct(t *types.Struct) string {
 		switch opened := e.isOpened(field); {
 		case !field.Embedded():
 			text = e.fieldName(field) + " " + text
-			if opened && e.encodes { // it must stay out, like any unexported field
-				tag = `json:"-" xml:"-"`
+			// As in the interpreter, JSON has the field under its own name.
+			if options := reflect.StructTag(tag).Get("json"); opened && e.encodes && (options == "" || options[0] == ',') {
+				tag = fmt.Sprintf("json:%q %s", field.Name()+options, tag)
 			}
 		case opened && !isStruct && !isPointer:
 			e.refuse(field.Pos(), "give the field a name, or the type a capital letter", "fmt could not print the Ints in embedded field %s", field.Name())

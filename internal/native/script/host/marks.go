@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/bezout-lab/bezout/internal/printable"
 )
 
 // A few fields and types cannot keep their names, and %+v, %#v and %T would
@@ -26,7 +28,7 @@ func Unmark(text string) string {
 }
 
 // PlainSprintf is fmt.Sprintf with no marks.
-func PlainSprintf(format string, a ...any) string { return Unmark(fmt.Sprintf(format, a...)) }
+func PlainSprintf(format string, a ...any) string { return Unmark(printable.Sprintf(format, a...)) }
 
 // PlainFprintf is fmt.Fprintf with no marks.
 func PlainFprintf(w io.Writer, format string, a ...any) (int, error) {
@@ -45,7 +47,7 @@ func PlainAppendf(b []byte, format string, a ...any) []byte {
 
 // PlainErrorf is fmt.Errorf with no marks.
 func PlainErrorf(format string, a ...any) error {
-	err := fmt.Errorf(format, a...)
+	err := printable.Errorf(format, a...)
 	text := Unmark(err.Error())
 	if text == err.Error() {
 		return err

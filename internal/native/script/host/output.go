@@ -1,13 +1,13 @@
 package host
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"strings"
 	"sync/atomic"
 
 	"github.com/bezout-lab/bezout/internal/display"
+	"github.com/bezout-lab/bezout/internal/printable"
 	"github.com/bezout-lab/bezout/internal/task"
 )
 
@@ -82,12 +82,12 @@ func BuiltinPrint(values ...any) { task.Print(values, false) }
 func BuiltinPrintln(values ...any) { task.Print(values, true) }
 
 // Print is fmt.Print to Tracked output.
-func Print(a ...any) (int, error) { return fmt.Fprint(Tracked(os.Stdout), a...) }
+func Print(a ...any) (int, error) { return printable.Fprint(Tracked(os.Stdout), a...) }
 
 // Println is fmt.Println to Tracked output.
-func Println(a ...any) (int, error) { return fmt.Fprintln(Tracked(os.Stdout), a...) }
+func Println(a ...any) (int, error) { return printable.Fprintln(Tracked(os.Stdout), a...) }
 
 // Printf is fmt.Printf to Tracked output.
 func Printf(format string, a ...any) (int, error) {
-	return fmt.Fprintf(Tracked(os.Stdout), format, a...)
+	return printable.Fprintf(Tracked(os.Stdout), format, a...)
 }

@@ -1,4 +1,4 @@
-package host
+package printable
 
 import (
 	"fmt"
@@ -33,7 +33,7 @@ func TestHiddenIntsPrintAsInts(t *testing.T) {
 			}
 		}
 	}
-	if got := fmt.Sprintf("%T", printableBy("%T", []any{node{hidden: exact.Int{}}})...); got != "host.node" {
+	if got := fmt.Sprintf("%T", printableBy("%T", []any{node{hidden: exact.Int{}}})...); got != "printable.node" {
 		t.Errorf("%%T gives %s", got)
 	}
 }
