@@ -84,8 +84,11 @@ func TestEvaluatorAgreesWithCompiler(t *testing.T) {
 		}
 		for i, source := range sources {
 			want, err := compiled.run(i)
+			if err != nil { // Go 1.26's runtime now and then dies of "bad recovery" in nested panics
+				want, err = compiled.run(i)
+			}
 			if err != nil {
-				t.Errorf("program %d, compiled: %v", seed+uint64(i), err)
+				t.Errorf("program %d, compiled: %v\n%s", seed+uint64(i), err, want)
 			} else if diff := difference(evaluate(source), want); diff != "" {
 				t.Errorf("program %d: %s", seed+uint64(i), diff)
 				saveFailure(t, seed+uint64(i), source)
