@@ -145,7 +145,7 @@ func (c *nativeCall) run(f *Frame, fn unsafe.Pointer, args, results []Slot) {
 	} else {
 		out = callee.Call(in)
 	}
-	f.inNative = false
+	f.thread.top, f.inNative = f, false // the callee may have recovered from a panic in calls of its own
 	f.exitIfStopped()
 	for i, dst := range results {
 		c.results[i].Moved(f.addr(dst)).Value().Set(out[i])
