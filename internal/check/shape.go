@@ -46,17 +46,17 @@ func (w *shapeWriter) write(t types.Type) {
 	case *types.Named:
 		w.named(t)
 	case *types.TypeParam:
-		fmt.Fprint(w, "$", t.Index())
+		fmt.Fprint(&w.Builder, "$", t.Index())
 	case *types.Array:
-		fmt.Fprint(w, "array", t.Len())
+		fmt.Fprint(&w.Builder, "array", t.Len())
 	case *types.Chan:
-		fmt.Fprint(w, "chan", t.Dir())
+		fmt.Fprint(&w.Builder, "chan", t.Dir())
 	case *types.Signature:
-		fmt.Fprint(w, "func", t.Params().Len(), t.Variadic())
+		fmt.Fprint(&w.Builder, "func", t.Params().Len(), t.Variadic())
 	case *types.Struct:
 		w.WriteString("struct")
 		for i := range t.NumFields() {
-			fmt.Fprintf(w, " %s %t %q", t.Field(i).Id(), t.Field(i).Embedded(), t.Tag(i))
+			fmt.Fprintf(&w.Builder, " %s %t %q", t.Field(i).Id(), t.Field(i).Embedded(), t.Tag(i))
 		}
 	case *types.Interface:
 		w.WriteString("interface")
@@ -64,7 +64,7 @@ func (w *shapeWriter) write(t types.Type) {
 			w.WriteString(" " + m.Id())
 		}
 	default:
-		fmt.Fprintf(w, "%T", t)
+		fmt.Fprintf(&w.Builder, "%T", t)
 	}
 	w.WriteByte('(')
 	for _, part := range Components(t) {
@@ -81,7 +81,7 @@ func (w *shapeWriter) named(t *types.Named) {
 	}
 	w.WriteString(obj.Name())
 	if obj.Pkg() != nil && !IsTopLevel(obj) {
-		fmt.Fprintf(w, "@%p", obj)
+		fmt.Fprintf(&w.Builder, "@%p", obj)
 	}
 	if IsUsers(obj) && !w.seen[obj] {
 		w.seen[obj] = true
@@ -96,9 +96,9 @@ func (w *shapeWriter) named(t *types.Named) {
 func (w *shapeWriter) methodsOf(t *types.Named) {
 	for _, m := range slices.SortedFunc(t.Methods(), func(a, b *types.Func) int { return strings.Compare(a.Name(), b.Name()) }) {
 		_, onPointer := types.Unalias(m.Signature().Recv().Type()).(*types.Pointer)
-		fmt.Fprint(w, " ", m.Name(), " ", onPointer)
+		fmt.Fprint(&w.Builder, " ", m.Name(), " ", onPointer)
 		if t.TypeParams() != nil { // each definition of a generic method has its own instances
-			fmt.Fprintf(w, "@%p", m)
+			fmt.Fprintf(&w.Builder, "@%p", m)
 		}
 		w.write(m.Type())
 	}

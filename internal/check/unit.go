@@ -203,7 +203,7 @@ func (d *draft) markShown(u *Unit) {
 	for i, s := range u.Body {
 		e, ok := s.(*ast.ExprStmt)
 		isLast := i == len(u.Body)-1
-		if !ok || d.mode != Script && !(isLast && d.last) {
+		if !ok || d.mode != Script && (!isLast || !d.last) {
 			continue
 		}
 		first := d.info.TypeOf(e.X)

@@ -131,8 +131,14 @@ func (p *printer) value(v reflect.Value, depth int, exported bool) {
 			return
 		}
 		fallthrough
-	case reflect.Chan, reflect.Func, reflect.UnsafePointer:
+	case reflect.Chan, reflect.UnsafePointer:
 		p.write(fmt.Sprint(v.UnsafePointer()))
+	case reflect.Func:
+		if depth == 0 && !v.IsNil() { // a name typed alone: its address would say nothing
+			p.write(strings.NewReplacer("exact.", "", "prelude.", "", "main.", "", "interface {}", "any").Replace(v.Type().String()))
+		} else {
+			p.write(fmt.Sprint(v.UnsafePointer()))
+		}
 	default:
 		p.write(fmt.Sprint(v.Convert(basicTypes[v.Kind()]).Interface()))
 	}

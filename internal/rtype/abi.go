@@ -49,9 +49,9 @@ type methodEntry struct{ name, signature, viaInterface, direct offset }
 type interfaceEntry struct{ name, signature offset }
 
 type fieldEntry struct {
-	name   *byte
-	typ    *header
-	offset uintptr
+	name *byte
+	_    *header
+	_    uintptr // the field's offset
 }
 
 type structDescriptor struct {
