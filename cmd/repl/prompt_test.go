@@ -120,6 +120,21 @@ func TestPastingAProgram(t *testing.T) {
 	u.gets("f(2)", "14")
 }
 
+func TestCellMagicEndsAtAnEmptyLineOrWithItsPaste(t *testing.T) {
+	t.Parallel()
+	u := atPrompt(t, setup{})
+	for _, line := range []string{"%%time", "x := 6", "x * 7"} {
+		u.types(line + "\r")
+		u.sees("\n... ")
+	}
+	if got := u.enters(""); !regexp.MustCompile(`^wall time .*\n42$`).MatchString(got) {
+		t.Errorf("typing gave %q", got)
+	}
+	u.types("%%time\rfunc f() int {\r\treturn 8\r}\r\ry := f()\r\ry * 7\r")
+	u.sees("... y * 7\nwall time")
+	u.sees("\n56\n")
+}
+
 func TestPastingMuch(t *testing.T) {
 	t.Parallel()
 	u := atPrompt(t, setup{})

@@ -123,7 +123,7 @@ func StatusOf(code string) Status {
 	code = strings.ReplaceAll(code, "\r\n", "\n")
 	status := Complete
 	for code != "" && status == Complete {
-		p := firstPart(code, func(string, string, bool) bool { return false })
+		p := firstPart(code, neverGo)
 		text := code[:p.size]
 		code = code[p.size:]
 		switch m := findMagic(p.magic); {
@@ -141,6 +141,15 @@ func StatusOf(code string) Status {
 	}
 	return status
 }
+
+// HasMagic reports whether a line of code may be a magic.
+func HasMagic(code string) bool {
+	p := firstPart(code, neverGo)
+	return p.magic != "" || p.size < len(code)
+}
+
+// neverGo is the ambiguity for when there is no session to ask.
+func neverGo(string, string, bool) bool { return false }
 
 // continuesAsGo reports whether a line like "!ok &&" is unfinished. No shell
 // command ends so.

@@ -9,13 +9,17 @@ import (
 )
 
 // A cellReader cuts an input into cells. A cell is one statement with the
-// comments above it, or several declarations that need each other.
+// comments above it, several declarations that need each other, or a %% magic
+// with its statements.
 type cellReader struct {
 	in *input
 	// readLine takes the next line of in, which follows the given ones in its cell.
 	readLine func(ctx context.Context, before []string) (string, error)
 	// isDefined reports whether the session knows a name.
 	isDefined func(name string) bool
+
+	// pastes is set if text that comes in one go was pasted by someone.
+	pastes bool
 
 	planned   []int // the numbers of lines in the next cells,
 	plannedAt int   // so long as in.taken is this
@@ -57,6 +61,13 @@ func (r *cellReader) measure(ctx context.Context, lines []string) (n int, final 
 	if !first.complete {
 		return max(first.lines, len(lines)+1), false
 	}
+	if first.lines > 1 && firstToken(first.code) == token.REM && strings.Contains("\n"+first.code, "\n%%") {
+		end, closed := r.cellMagicEnd(source, first.lines)
+		if closed || end > len(lines) && !p.open && r.pastes && session.StatusOf(strings.Join(p.lines, "\n")) != session.Incomplete {
+			return end, true
+		}
+		return max(end, len(lines)+1), false
+	}
 	sizes, unfinished := groupDeclarations(source, first, r.isDefined)
 	end := 0
 	for _, size := range sizes {
@@ -70,6 +81,24 @@ func (r *cellReader) measure(ctx context.Context, lines []string) (n int, final 
 	}
 	n, r.planned = r.planned[0], r.planned[1:]
 	return n, true
+}
+
+// cellMagicEnd follows the statements of a %% magic from a line on, and reports
+// whether they are closed by another magic, a line "// %%" or an empty line. An
+// empty line does not close them above a declaration, nor within a paste.
+func (r *cellReader) cellMagicEnd(source lineSource, end int) (_ int, closed bool) {
+	for afterGap := false; ; {
+		s := statementAt(source, end)
+		isGap := strings.TrimSpace(s.code) == ""
+		_, declares := parseDeclaration(s)
+		switch {
+		case s.lines == 0:
+			return end, afterGap
+		case session.HasMagic(s.code), strings.HasPrefix(s.code, "// %%"), afterGap && !declares && !r.pastes:
+			return end, true
+		}
+		end, afterGap = end+s.lines, isGap
+	}
 }
 
 // A lineSource returns line i, if it has come.

@@ -71,7 +71,7 @@ func (p *prompt) showBanner(version string) {
 }
 
 func (p *prompt) loop() error {
-	cells := cellReader{in: p.keyboard.in, readLine: p.editor.readLine, isDefined: p.session.Defines}
+	cells := cellReader{in: p.keyboard.in, readLine: p.editor.readLine, isDefined: p.session.Defines, pastes: true}
 	for {
 		code, err := cells.next(context.Background())
 		isBlank := strings.TrimSpace(code) == ""
