@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
 	"github.com/bezout-lab/bezout/internal/check"
@@ -24,8 +23,12 @@ const (
 func TestScriptsDoWhatTheyDoElsewhere(t *testing.T) {
 	trials := slices.Concat(
 		recorded(t, sessionData+"programs/*.go"), recorded(t, examples+"*.bez"), recorded(t, examples+"*/main.go"),
-		fromTranscript(t, "int"),
-		fromTranscript(t, "redeclare", "method point.String is added after values of its type may have been printed or examined without it"),
+		fromTranscript(t, "int"), fromTranscript(t, "redeclare"),
+		[]trial{{
+			name: "values-start-a-line", want: "a\n1\nb\n2\nc\n3\nd\n4\n",
+			text: `fmt.Print("a"); 1; os.Stdout.WriteString("b"); 2
+				w := bufio.NewWriter(os.Stdout); w.WriteString("c"); w.Flush(); 3; fmt.Fprintln(os.Stdout, "d"); 4`,
+		}},
 	)
 	for _, file := range must(txtar.ParseFile("testdata/agree.txtar")).Files {
 		tr, err := interpret(t, file.Name, string(file.Data))
@@ -52,15 +55,14 @@ func recorded(t *testing.T, pattern string) (trials []trial) {
 
 // fromTranscript makes a script, as %save would, of the cells of each session
 // that succeed, and one more for each cell that fails as it runs.
-func fromTranscript(t *testing.T, name string, wantRefused ...string) (trials []trial) {
-	var refused []string
+func fromTranscript(t *testing.T, name string) (trials []trial) {
 	for i, transcript := range strings.Split(read(sessionData+"cells/"+name+".txt"), "\n# ") {
 		var saved trial
 		for j, cell := range cellsOf(transcript) {
 			title, text := fmt.Sprintf("%s-%d-%d", name, i, j), saved.text+"// %%\n"+cell+"\n"
 			if _, err := translate(title, text); err != nil {
-				if why, ok := strings.CutPrefix(err.Error(), "cannot compile natively: "); ok {
-					refused = append(refused, why)
+				if why, refused := strings.CutPrefix(err.Error(), "cannot compile natively: "); refused && !strings.Contains(why, ".String is added after") {
+					t.Errorf("%s is refused: %s", cell, why)
 				}
 			} else if tr, err := interpret(t, title, text); err != nil {
 				trials = append(trials, tr)
@@ -72,8 +74,8 @@ func fromTranscript(t *testing.T, name string, wantRefused ...string) (trials []
 			trials = append(trials, saved)
 		}
 	}
-	if diff := cmp.Diff(wantRefused, slices.Compact(refused)); diff != "" || trials == nil {
-		t.Errorf("%s gives %d scripts, and these refusals (-want +got):\n%s", name, len(trials), diff)
+	if trials == nil {
+		t.Errorf("%s gives no scripts", name)
 	}
 	return trials
 }
@@ -116,7 +118,8 @@ func TestWhatWouldDifferIsRefused(t *testing.T) {
 // The cache goes by the text of the program.
 func TestTranslationIsRepeatable(t *testing.T) {
 	for _, file := range must(txtar.ParseFile("testdata/agree.txtar")).Files {
-		if must(translate("s", string(file.Data))).Source() != must(translate("s", string(file.Data))).Source() {
+		first, second := must(translate("s", string(file.Data))), must(translate("s", string(file.Data)))
+		if first.Source() != second.Source() {
 			t.Errorf("%s gives two texts", file.Name)
 		}
 	}

@@ -62,6 +62,9 @@ type Reply struct {
 
 // A link is the script's end of the pipes.
 type link struct {
+	// runtimeStderr keeps descriptor 2 from being closed as garbage.
+	runtimeStderr *os.File
+
 	mu       sync.Mutex
 	requests *json.Encoder
 	replies  *json.Decoder
@@ -70,9 +73,6 @@ type link struct {
 	running map[string]computation
 }
 
-// runtimeStderr keeps descriptor 2 from being closed as garbage.
-var runtimeStderr os.File
-
 func connect() (*link, Settings) {
 	var settings Settings
 	if err := json.Unmarshal([]byte(os.Getenv(SettingsVariable)), &settings); err != nil {
@@ -80,12 +80,13 @@ func connect() (*link, Settings) {
 		os.Exit(2)
 	}
 	_ = os.Unsetenv(SettingsVariable) // it fails only for a malformed name
-	// Packages such as log already hold the pointer.
-	runtimeStderr, *os.Stderr = *os.Stderr, *inherit(syscall.CloseOnExec, settings.Stderr, os.Stderr.Name())
+	stderr := inherit(syscall.CloseOnExec, settings.Stderr, os.Stderr.Name())
+	*os.Stderr, *stderr = *stderr, *os.Stderr // packages such as log already hold the pointer
 	return &link{
-		requests: json.NewEncoder(inherit(syscall.CloseOnExec, settings.Requests, "requests")),
-		replies:  json.NewDecoder(inherit(syscall.CloseOnExec, settings.Replies, "replies")),
-		running:  map[string]computation{},
+		runtimeStderr: stderr,
+		requests:      json.NewEncoder(inherit(syscall.CloseOnExec, settings.Requests, "requests")),
+		replies:       json.NewDecoder(inherit(syscall.CloseOnExec, settings.Replies, "replies")),
+		running:       map[string]computation{},
 	}, settings
 }
 
