@@ -108,7 +108,7 @@ func TestManyLines(t *testing.T) {
 		fmt.Fprintln(&want, i, "é")
 	}
 	if got := o.summary(); len(got) != 1 || got[0] != "stdout: "+want.String() || len(o.outputs) > 2000 {
-		t.Errorf("%d messages: %.200q", len(o.outputs), got)
+		t.Errorf("%d messages: %.30q, ending %q", len(o.outputs), got, got[0][max(0, len(got[0])-30):])
 	}
 }
 

@@ -74,7 +74,9 @@ func TestAwkwardFiguresMakeValidFiles(t *testing.T) {
 		{Series: slices.Repeat([]figure.Series{{Name: long, Y: figure.Numbers{-figure.MaxValue, figure.MaxValue}}}, figure.MaxSeries)},
 		{Heat: []figure.Numbers{{math.NaN()}, {}}},
 	} {
-		drawPNG(t, f)
+		if len(f.Series) != 1 { // PNG is slow, and shares its layout with SVG
+			drawPNG(t, f)
+		}
 		file, err := Renderer{}.Draw(f, figure.SVG)
 		for decoder := xml.NewDecoder(bytes.NewReader(file)); err == nil; {
 			_, err = decoder.Token()

@@ -6,6 +6,7 @@ A cell tagged raises-exception must fail as stored; any other failure is an erro
 import argparse
 import copy
 import difflib
+import re
 import sys
 import tempfile
 
@@ -14,11 +15,15 @@ from nbclient import NotebookClient
 
 
 def tidy(outputs):
-    """Drops emptied progress bars and joins the pieces of a stream, both of which depend on timing."""
+    """Undoes what depends on timing: emptied progress bars, a slow cell's hint, and how streams are cut."""
     kept = []
     for output in outputs:
         if output.output_type == "display_data" and not output.data:
             continue
+        if output.get("name") == "stderr":
+            output.text = re.sub(r"This code is interpreted\..*\n", "", output.text)
+            if not output.text:
+                continue
         if output.output_type == "stream" and kept and kept[-1].get("name") == output.name:
             kept[-1].text += output.text
         else:
