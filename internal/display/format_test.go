@@ -41,7 +41,7 @@ func TestFormatAgreesWithFmt(t *testing.T) {
 		[]byte("ab"), []int(nil), [0]int{}, map[int]int(nil), []any{nil, 1, "s", []any{}}, [][]int{shared, shared},
 		loud(1), []loud{1, 2}, map[loud]loud{2: 1, 1: 2}, struct{ A, b loud }{1, 2}, struct{ m map[string][]loud }{map[string][]loud{"a": {1}}},
 		struct{ e, E error }{nil, errors.New("x")}, time.Second, panicky{}, (*loud)(nil), (*node)(nil), ring, []*node{ring, nil},
-		&[]int{1}, &map[int]int{1: 2}, new(int), new(*node), make(chan int), (func())(nil), t.Name, struct{}{},
+		&[]int{1}, &map[int]int{1: 2}, new(int), new(*node), make(chan int), (func())(nil), []func() string{t.Name}, struct{}{},
 		map[[2]int]bool{{2, 1}: true, {1, 2}: false, {1, 1}: true}, map[bool]int{true: 1, false: 0},
 		map[any]int{nil: 0, 2: 1, 1: 2}, map[float64]int{math.NaN(): 1, -1: 2}, map[struct{ a, b int }]int{{2, 1}: 0, {1, 3}: 0, {1, 2}: 0},
 		big.NewInt(-7), (*big.Int)(nil), big.NewRat(4, 2), new(big.Rat), big.NewFloat(0.5),
@@ -160,5 +160,11 @@ func TestFormatShortensIntegersExactly(t *testing.T) {
 	}
 	if x := nines(10_000); display.Format(x) != x.String() {
 		t.Error("shortened 10,000 digits")
+	}
+}
+
+func TestAFunctionAloneShowsItsType(t *testing.T) {
+	if got, want := display.Format(func(exact.Int, ...any) {}), "func(Int, ...any)"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
