@@ -103,7 +103,7 @@ func memberNames(t types.Type) []string {
 
 // Suggest offers the known names that are nearest to a mistyped one.
 func Suggest(name string, known []string) string {
-	best, limit := []string(nil), min(len(name)/3, 2)
+	best, limit := []string(nil), min((len(name)+1)/3, 2)
 	slices.Sort(known)
 	for _, candidate := range slices.Compact(known) {
 		if candidate == name || len(candidate) > len(name)+limit {

@@ -222,7 +222,7 @@ func (f *function) element(x, i value) value {
 func (f *function) slice(e *ast.SliceExpr, hint vm.Slot) value {
 	f.order(e.X, e.Low, e.High, e.Max)
 	x := f.value(e.X)
-	low, high, limit := f.size(e.Low), f.size(e.High), f.size(e.Max)
+	low, high, limit := f.bound(e.Low), f.bound(e.High), f.bound(e.Max)
 	f.b.Pos = e.Lbrack
 	if isA[*types.Pointer](x.typ) {
 		x = f.deref(x)
@@ -232,11 +232,19 @@ func (f *function) slice(e *ast.SliceExpr, hint vm.Slot) value {
 	return dst
 }
 
-// size returns e, of any integer type, as an int. It may be nil.
-func (f *function) size(e ast.Expr) vm.Slot {
-	if e == nil {
+// bound returns a slice bound, which may be absent. Only its panic tells an unsigned one.
+func (f *function) bound(e ast.Expr) vm.Slot {
+	switch {
+	case e == nil:
 		return vm.None
+	case is(f.typeOfExpr(e), types.IsUnsigned):
+		return f.convert(f.value(e), types.Typ[types.Uint]).slot
 	}
+	return f.size(e)
+}
+
+// size returns e, of any integer type, as an int.
+func (f *function) size(e ast.Expr) vm.Slot {
 	if c := f.info.Types[e].Value; c != nil && !check.IsInt(f.typeOfExpr(e)) {
 		return f.constant(c, intType).slot
 	}

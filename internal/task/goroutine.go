@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"unsafe"
 )
@@ -94,6 +95,7 @@ func (t *Task) Go(f func()) {
 // Call makes the calling goroutine one of the task's and runs f.
 func (t *Task) Call(f func()) {
 	setGoroutineLabel(unsafe.Pointer(&label{task: t}))
+	debug.SetPanicOnFault(true) // a wild pointer, from unsafe or a data race, need not cost the session
 	defer func() {
 		if v := recover(); v != nil {
 			cause := &Panic{Value: v}

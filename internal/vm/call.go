@@ -179,6 +179,10 @@ func (b *Builder) CallValue(fn Slot, args, results []Slot) {
 func (b *Builder) Closure(dst Slot, code *Code, captured []Slot) {
 	t, fn := b.Type(dst), new(Function)
 	fn.Define(code)
+	if len(captured) == 0 {
+		b.FuncValue(dst, fn)
+		return
+	}
 	b.supply(op(OpClosure, dst, captured...).with(fn), func(f *Frame) {
 		variables := make([]unsafe.Pointer, len(captured))
 		for i, s := range captured {

@@ -16,13 +16,29 @@ type sliceHeader struct {
 	len, cap int
 }
 
+// A position is an index or a slice bound, which prints as its type would.
+type position struct {
+	n        int
+	unsigned bool
+}
+
+func (f *Frame) position(s Slot, absent int) position {
+	switch {
+	case s == None:
+		return position{n: absent}
+	case f.slots[s].Value().CanUint():
+		return position{int(f.slots[s].Value().Uint()), true}
+	}
+	return position{n: int(f.slots[s].Value().Int())}
+}
+
 // outOfRange words a failed bounds check as the runtime does: it leaves the
 // limit out when the index is negative.
-func outOfRange(index int, ifNegative, otherwise string, limit int) runtimeError {
-	if index < 0 {
-		return runtimeError("runtime error: " + fmt.Sprintf(ifNegative, index))
+func outOfRange(index position, ifNegative, otherwise string, limit int) runtimeError {
+	if index.n < 0 && !index.unsigned {
+		return runtimeError("runtime error: " + fmt.Sprintf(ifNegative, index.n))
 	}
-	return runtimeError("runtime error: " + fmt.Sprintf(otherwise, index, limit))
+	return runtimeError("runtime error: " + fmt.Sprintf(otherwise, uint(index.n), limit))
 }
 
 // Index returns an alias for x[i], where x is an array, a slice or a string.
@@ -33,8 +49,7 @@ func (b *Builder) Index(x, i Slot) Slot {
 	}
 	dst := b.Alias(elem)
 	b.statement(op(OpIndex, dst, x, i), dst, "v%d = v%d[v%d]", dst, x, i).explain = func(f *Frame) error {
-		index := int(f.slots[i].Value().Convert(reflect.TypeFor[int]()).Int())
-		return outOfRange(index, "index out of range [%d]", "index out of range [%d] with length %d", f.slots[x].Value().Len())
+		return outOfRange(f.position(i, 0), "index out of range [%d]", "index out of range [%d] with length %d", f.slots[x].Value().Len())
 	}
 	return dst
 }
@@ -46,7 +61,7 @@ func (b *Builder) Len(dst, x Slot) { b.statement(op(OpLen, dst, x), dst, "v%d = 
 func (b *Builder) Cap(dst, x Slot) { b.statement(op(OpCap, dst, x), dst, "v%d = cap(v%d)", dst, x) }
 
 // Slice sets dst to x[low:high:limit], where x is an array, a slice or a
-// string, and each bound is an int or None.
+// string, and each bound is an int, a uint or None.
 func (b *Builder) Slice(dst, x, low, high, limit Slot) {
 	t := b.Type(x)
 	kind, size, extent := t.Kind(), uintptr(1), "length"
@@ -75,7 +90,7 @@ func (b *Builder) Slice(dst, x, low, high, limit Slot) {
 		}
 		i, j, k := bound(f, low, 0), bound(f, high, s.len), bound(f, limit, s.cap)
 		if uint(k) > uint(s.cap) || uint(j) > uint(k) || uint(i) > uint(j) {
-			panic(badSlice(i, j, k, s.cap, limit != None, extent))
+			panic(badSlice(f.position(low, i), f.position(high, j), f.position(limit, k), s.cap, limit != None, extent))
 		}
 		if k > i { // an empty tail must not point past the array
 			s.data = unsafe.Add(s.data, uintptr(i)*size)
@@ -88,19 +103,19 @@ func (b *Builder) Slice(dst, x, low, high, limit Slot) {
 	})
 }
 
-func badSlice(i, j, k, capacity int, threeIndex bool, extent string) runtimeError {
+func badSlice(i, j, k position, capacity int, threeIndex bool, extent string) runtimeError {
 	const prefix = "slice bounds out of range "
 	switch {
-	case uint(k) > uint(capacity):
+	case uint(k.n) > uint(capacity):
 		return outOfRange(k, prefix+"[::%d]", prefix+"[::%d] with "+extent+" %d", capacity)
-	case uint(j) > uint(k) && threeIndex:
-		return outOfRange(j, prefix+"[:%d:]", prefix+"[:%d:%d]", k)
-	case uint(j) > uint(k):
-		return outOfRange(j, prefix+"[:%d]", prefix+"[:%d] with "+extent+" %d", k)
+	case uint(j.n) > uint(k.n) && threeIndex:
+		return outOfRange(j, prefix+"[:%d:]", prefix+"[:%d:%d]", k.n)
+	case uint(j.n) > uint(k.n):
+		return outOfRange(j, prefix+"[:%d]", prefix+"[:%d] with "+extent+" %d", k.n)
 	case threeIndex:
-		return outOfRange(i, prefix+"[%d::]", prefix+"[%d:%d:]", j)
+		return outOfRange(i, prefix+"[%d::]", prefix+"[%d:%d:]", j.n)
 	}
-	return outOfRange(i, prefix+"[%d:]", prefix+"[%d:%d]", j)
+	return outOfRange(i, prefix+"[%d:]", prefix+"[%d:%d]", j.n)
 }
 
 // MakeSlice sets dst to a new slice with the given int length and capacity.

@@ -80,6 +80,8 @@ func main() {
 	try("array", func() { _ = a[:i] })
 	try("string", func() { _ = text[i:] })
 	try("three", func() { _ = s[1:i:3] })
+	try("unsigned", func() { _ = a[uint(i)-6] })
+	try("unsigned bound", func() { _ = s[uint8(i)-5 : uint(i)-6] })
 	try("shift", func() { _ = 1 << -i })
 	try("convert", func() { _ = [3]int(s) })
 	try("make", func() { _ = make([]int, -i) })
