@@ -187,6 +187,9 @@ func (p *Program) layoutOf(t types.Type) reflect.Type {
 		fields := make([]reflect.StructField, t.NumFields())
 		for i := range fields {
 			fields[i] = reflect.StructField{Name: "F" + strconv.Itoa(i), Type: p.layoutOf(t.Field(i).Type())}
+			if t.Field(i).Name() == "_" { // a map's hash passes over it
+				fields[i].Name, fields[i].PkgPath = "_", "main"
+			}
 		}
 		return reflect.StructOf(fields)
 	}
