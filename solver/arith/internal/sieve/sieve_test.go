@@ -158,7 +158,7 @@ func BenchmarkSieve(b *testing.B) {
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*(end-first)*cellBytes), "ns/byte")
 }
 
-// The limit of striking is one small prime, whose long loop never leaves the
+// The limit of striking is a few small primes, whose long loops never leave the
 // first-level cache.
 func BenchmarkStrike(b *testing.B) {
 	bench := func(name string, from, to uint32, cells uint64) {
@@ -181,5 +181,5 @@ func BenchmarkStrike(b *testing.B) {
 	}
 	bench("block", 0, blockPrimeLimit, blockCells)
 	bench("segment", blockPrimeLimit, segmentPrimeLimit, segmentCells)
-	bench("limit", 71, 72, blockCells)
+	bench("limit", 128, 160, blockCells)
 }
