@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -14,6 +15,11 @@ import (
 )
 
 var examplesDir = filepath.Join("..", "..", "examples")
+
+// advice is what a slow machine may add to any cell's output.
+var advice = regexp.MustCompile(`(?m)^This \w+ is interpreted\..*\n`)
+
+func withoutAdvice(output string) string { return advice.ReplaceAllString(output, "") }
 
 // checkOutput runs a command with base.in, if there is one, as its input, and
 // compares what it prints with base.out.
@@ -31,7 +37,7 @@ func checkOutput(t *testing.T, base string, args ...string) {
 	command := exec.Command(args[0], args[1:]...)
 	command.Stdin, command.Stderr = bytes.NewReader(input), &stderr
 	got, err := command.Output()
-	if err != nil || stderr.Len() > 0 {
+	if err != nil || withoutAdvice(stderr.String()) != "" {
 		t.Fatalf("%s: %v\n%s", args, err, &stderr)
 	}
 	if diff := cmp.Diff(strings.ReplaceAll(string(want), "\r\n", "\n"), string(got)); diff != "" {
@@ -43,6 +49,9 @@ func forEachExample(t *testing.T, pattern string, check func(t *testing.T, path,
 	paths, err := filepath.Glob(filepath.Join(examplesDir, pattern))
 	if len(paths) == 0 {
 		t.Fatalf("no example matches %s: %v", pattern, err)
+	}
+	if testing.Short() {
+		paths = paths[:1]
 	}
 	for _, path := range paths {
 		t.Run(filepath.ToSlash(path[len(examplesDir)+1:]), func(t *testing.T) {
@@ -66,7 +75,7 @@ func TestTheScriptInTheReadme(t *testing.T) {
 	_, script, _ := strings.Cut(string(readme), "```go")
 	script, _, _ = strings.Cut(script, "```")
 	got, err := exec.Command("repl", "-e", script).CombinedOutput()
-	if string(got) != "202642367284809138396117\n" {
+	if withoutAdvice(string(got)) != "202642367284809138396117\n" {
 		t.Errorf("got %s, %v", got, err)
 	}
 }

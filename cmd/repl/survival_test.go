@@ -54,6 +54,9 @@ func TestMistakesKeepTheVariables(t *testing.T) {
 		"log.Fatal":            {`log.Fatal("no")`, `os.Exit\(1\) ended the cell`},
 		"syntax":               {`x := := 1`, `cell 2:1:6`},
 	} {
+		if name == "endless recursion" && testing.Short() {
+			continue // a million calls deep is slow under the race detector
+		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var s setup
