@@ -107,7 +107,7 @@ func (s *Session) compile(source *check.Source, mode check.Mode, show lower.Show
 		if err != nil {
 			return nil, err
 		}
-		steps = append(steps, step{source: source, unit: unit, cell: cell, hints: mode == check.Cell && !source.Native})
+		steps = append(steps, step{source: source, unit: unit, cell: cell, hints: s.options.SuggestNative && mode == check.Cell})
 	}
 	for _, unit := range units {
 		s.warn(unit)

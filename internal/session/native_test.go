@@ -62,6 +62,25 @@ func TestNativeCodeStopsOnAnInterrupt(t *testing.T) {
 	}
 }
 
+func TestASlowCellIsToldOfNativeOnce(t *testing.T) {
+	t.Parallel()
+	var warnings capture
+	s := New(Options{Stderr: &warnings, SuggestNative: true})
+	defer s.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
+	go func() {
+		eventually(time.Now().Add(time.Minute), func() bool { return warnings.String() != "" })
+		cancel()
+	}()
+	if _, err := s.Eval(ctx, Cell{Code: "for {}"}); !errors.Is(err, ErrInterrupted) {
+		t.Fatal(err)
+	}
+	mustEval(t, s, "for start := time.Now(); time.Since(start) < %d; {}", slowInterpreting+time.Second)
+	if n := strings.Count(warnings.String(), "%%native"); n != 1 {
+		t.Errorf("suggested %d times: %s", n, warnings.String())
+	}
+}
+
 func TestWithoutGoANativeCellIsInterpreted(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	got := newTypist(t, "").enter("%%native\nfunc neverBuilt() int { return 918273 }\nneverBuilt()")

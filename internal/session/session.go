@@ -36,6 +36,8 @@ type Options struct {
 	StateDir string
 	// OnTerminal gives shell commands the process's own terminal.
 	OnTerminal bool
+	// SuggestNative says once, on Stderr, that a slow cell could be compiled.
+	SuggestNative bool
 }
 
 // A Cell is one input.
