@@ -223,7 +223,7 @@ func (g *generator) selectStatement() string {
 func (g *generator) gotoStatement() string {
 	label := g.name("G")
 	if g.weight*2 > maxWeight || g.oneIn(2) {
-		return fmt.Sprintf("{\n{\n%sif %s { goto %s }\n}\n{\n%s}\n%[3]s:\n}\n", g.body(), g.header(), label, g.body())
+		return fmt.Sprintf("{\n{\n%s}\nif %s { goto %s }\n{\n%s}\n%[3]s:\n}\n", g.body(), g.header(), label, g.body())
 	}
 	g.weight *= 2
 	defer func() { g.weight /= 2 }()
