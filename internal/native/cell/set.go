@@ -1,7 +1,7 @@
 // Package cell compiles a session's functions to machine code, in a plugin.
 //
 // It translates the instructions of package vm, not the user's syntax, so
-// compiled and interpreted code cannot differ in meaning. The plugin declares
+// compiled and interpreted code share one lowering. The plugin declares
 // no type of the user's and imports none of our packages. It knows values only
 // by their layout, and gets the addresses of variables, types and library
 // functions when it is loaded. So all state is truly shared.
@@ -67,7 +67,8 @@ func (s *Set) Has(fn *vm.Function) bool {
 }
 
 // Update compiles what is new, and again whatever reaches a function that has
-// been redefined. What it fails to compile runs interpreted, until the next try.
+// been redefined. What fails to compile is left to the interpreter; what is
+// interrupted is tried again by the next Update.
 func (s *Set) Update(ctx context.Context) error {
 	// All that is out of date must go before anything can fail.
 	for _, b := range s.bundles {

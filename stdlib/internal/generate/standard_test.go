@@ -5,6 +5,7 @@
 package main
 
 import (
+	"os"
 	"os/exec"
 	"runtime"
 	"slices"
@@ -16,7 +17,11 @@ import (
 
 func TestStandardFilesAreCurrent(t *testing.T) {
 	if !strings.HasPrefix(runtime.Version(), "go1.26") {
-		t.Skipf("the bindings are those of Go 1.26, and this is %s", runtime.Version())
+		giveUp := t.Skipf
+		if os.Getenv("CI") != "" {
+			giveUp = t.Fatalf
+		}
+		giveUp("the bindings are those of Go 1.26, and this is %s", runtime.Version())
 	}
 	// A patch release may change unexported fields, which the archive holds.
 	checkCurrent(t, generateStandard, "go generate ./stdlib/internal/stdsym", standardArchive)

@@ -8,20 +8,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/cpu"
+	"github.com/bezout-lab/bezout/solver/arith/internal/cpu/cputest"
 	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/arith/internal/work"
 )
-
-// eachPath runs a test on the portable kernels, and on the vector ones if there are any.
-func eachPath(t *testing.T, test func(t *testing.T)) {
-	if cpu.AVX2 {
-		t.Run("avx2", test)
-		defer func() { cpu.AVX2 = true }()
-	}
-	cpu.AVX2 = false
-	t.Run("portable", test)
-}
 
 // rounds is how many of n random cases to try; the race detector runs with -short.
 func rounds(n int) int {
@@ -73,7 +63,7 @@ func recursive(q func(uint64) int64, skip []uint64) func(n uint64) int64 {
 
 func TestStreamMatchesSieveUnderAnyPlan(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	eachPath(t, func(t *testing.T) {
+	cputest.EachPath(t, func(t *testing.T) {
 		random := rand.New(rand.NewPCG(3, 4))
 		numbers := func(n int) (s []int64) {
 			for range n {
@@ -111,7 +101,7 @@ func TestPlansAgreeOnLargeSums(t *testing.T) {
 	if testing.Short() {
 		n /= 30
 	}
-	eachPath(t, func(t *testing.T) {
+	cputest.EachPath(t, func(t *testing.T) {
 		for _, s := range []*Stream{Mertens, totients} {
 			want, err := s.At(t.Context(), "", n)
 			if err != nil {
@@ -168,7 +158,7 @@ func TestJobsCoverEachTermOnce(t *testing.T) {
 }
 
 func TestWindowHoldsItsValues(t *testing.T) {
-	eachPath(t, func(t *testing.T) {
+	cputest.EachPath(t, func(t *testing.T) {
 		w := new(window)
 		for s := range sieve.New(1e6).Segments(777, 777+windowCells+9) {
 			for mu := int64(-1); mu <= 1; mu++ {
@@ -189,7 +179,7 @@ func TestRowsDivideExactly(t *testing.T) {
 	for i := range w.entries {
 		w.entries[i] = uint16(random.Uint32())
 	}
-	eachPath(t, func(t *testing.T) {
+	cputest.EachPath(t, func(t *testing.T) {
 		for range rounds(20000) {
 			const length = 40
 			n := 1000 + random.Uint64N(1<<(12+random.IntN(18)))

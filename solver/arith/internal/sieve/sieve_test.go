@@ -6,18 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/cpu"
+	"github.com/bezout-lab/bezout/solver/arith/internal/cpu/cputest"
 )
-
-// eachPath runs a test on the portable kernels, and on the vector ones if there are any.
-func eachPath(t *testing.T, test func(t *testing.T)) {
-	if cpu.AVX2 {
-		t.Run("avx2", test)
-		defer func() { cpu.AVX2 = true }()
-	}
-	cpu.AVX2 = false
-	t.Run("portable", test)
-}
 
 func isRough(n uint64) bool {
 	return !slices.ContainsFunc(WheelPrimes[:], func(p uint64) bool { return n%p == 0 })
@@ -62,7 +52,7 @@ func TestSegmentsMatchTrialDivision(t *testing.T) {
 	for _, r := range ranges {
 		lo := (r.end - r.checked) * CellSpan
 		want := plainMobius(lo, r.end*CellSpan)
-		eachPath(t, func(t *testing.T) {
+		cputest.EachPath(t, func(t *testing.T) {
 			got, sum := make([]int64, len(want)), int64(0)
 			for s := range New(r.end).Segments(r.first, r.end) {
 				for n, mu := range s.Mobius(s.Bounds()) {
@@ -121,7 +111,7 @@ func TestPrimes(t *testing.T) {
 }
 
 func TestClassifyMatchesItsDefinition(t *testing.T) {
-	eachPath(t, func(t *testing.T) {
+	cputest.EachPath(t, func(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		for threshold := uint8(1); threshold < 40; threshold++ {
 			cells, logs, p := make([]Cell, 5), make([]byte, 5*cellBytes), patternsAt(random.Uint64N(1e9))
