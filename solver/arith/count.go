@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	maxTableN = 1e16
-	evalCost  = 400 // a guess at the cycles for one value of a Sequence
+	maxGeneralN = 1e16
+	evalCost    = 400 // a guess at the cycles for one value of a Sequence
 )
 
 // A Count is the function F with Q(n) = Σ F(⌊n/g⌋), summed over the g that no
@@ -54,15 +54,16 @@ func (c *Count) MaxN() uint64 {
 	if c.stream != nil {
 		return MaxN
 	}
-	return maxTableN
+	return maxGeneralN
 }
 
 // At returns F(n) = Σ μ(g)·Q(⌊n/g⌋), in O(n^⅔) time.
 //
-// In general it evaluates Q fewer than 2√n times and takes 12·√n bytes, and n is
-// at most 10^16. But if Q is a QuasiPolynomial of degree 2 or less, with small
-// coefficients and a period up to 24, and no prime above 13 is skipped, then it
-// costs what TotientSum does, and n is at most MaxN.
+// It takes O(n^⅓) memory, or 12·√n bytes if a prime above 13 is skipped. In
+// general it evaluates Q fewer than 2√n times, from n down, and n is at most 10^16.
+// But if Q is a QuasiPolynomial of degree 2 or less, with small coefficients and a
+// period up to 24, and no prime above 13 is skipped, then it costs what TotientSum
+// does, and n is at most MaxN.
 func (c *Count) At(ctx context.Context, n uint64) (*big.Int, error) {
 	const label = "coprimeCount"
 	if err := atMost(n, c.MaxN()); err != nil {
@@ -71,25 +72,20 @@ func (c *Count) At(ctx context.Context, n uint64) (*big.Int, error) {
 	if c.stream != nil {
 		return c.stream.At(ctx, label, n)
 	}
-	m := work.NewMeter(ctx, label, mobius.TableCost(n, c.skip)+evalCost*2*float64(wide.Sqrt(n)))
+	// About 1.4·√n quotients have a factor other than 0.
+	m := work.NewMeter(ctx, label, mobius.FactorsCost(n, c.skip)+evalCost*1.4*float64(wide.Sqrt(n)))
 	defer m.Close()
-	table, err := mobius.NewTable(m, n, c.skip)
-	if err != nil {
-		return nil, err
-	}
 	var (
 		sum   longSum
 		value big.Int
 	)
-	for i := uint64(1); i <= table.Len; i++ {
-		// The g with n/g = Value(i) lie between two neighbouring quotients.
-		if mu := table.At(table.Len+1-i) - table.At(table.Len-i); mu != 0 {
-			c.q.Eval(&value, table.Value(i))
-			sum.addProduct(&value, mu)
-		}
-		if !m.Add(evalCost) {
-			return nil, m.Err()
-		}
+	err := mobius.Factors(m, n, c.skip, func(y uint64, factor int64) bool {
+		c.q.Eval(&value, y)
+		sum.addProduct(&value, factor)
+		return m.Add(evalCost)
+	})
+	if err != nil {
+		return nil, err
 	}
 	return sum.big(), nil
 }
