@@ -262,6 +262,60 @@ func TestARuleMayAskItsOwnGame(t *testing.T) {
 	}
 }
 
+func TestARuleThatGivesUpAtCancelLeavesNoValue(t *testing.T) {
+	for _, misere := range []bool{false, true} {
+		ctx, cancel := context.WithCancel(t.Context())
+		g := NewHeap(func(n int, to func(...int)) {
+			if n == 2 && ctx.Err() == nil {
+				cancel()
+				return
+			}
+			takeUpToThree(n, func(a int) { to(a) })
+		})
+		if misere {
+			g = g.Misere()
+		}
+		if _, err := g.Grundy(ctx, 2); !errors.Is(err, context.Canceled) || must(g.Grundy(t.Context(), 2)) != 2 {
+			t.Errorf("%v: got %v, and then the value %d", g, err, must(g.Grundy(t.Context(), 2)))
+		}
+	}
+}
+
+func TestARuleMayListMovesFromGoroutines(t *testing.T) {
+	splitAnywhere := func(n int, to func(...int)) {
+		var wg sync.WaitGroup
+		for a := range n {
+			wg.Go(func() { to(a, n-1-a) })
+			wg.Go(func() { to(a) })
+		}
+		wg.Wait()
+	}
+	for n, value := range must(NewHeap(splitAnywhere).Table(t.Context(), 100)).values {
+		if int(value) != n {
+			t.Fatalf("heap %d has the value %d", n, value)
+		}
+	}
+}
+
+func TestALateMovePanics(t *testing.T) {
+	var kept func(int)
+	g := New(func(a int, to func(int)) { kept = to; takeUpToThree(a, to) })
+	must(g.Win(t.Context(), 5))
+	defer func() {
+		if err, _ := recover().(error); !errors.Is(err, errLateMove) {
+			t.Errorf("recovered %v", err)
+		}
+	}()
+	kept(0)
+}
+
+func TestEmptyHeapsCostNothingInMiserePlay(t *testing.T) {
+	best := must(must(Subtraction(1, 2)).Misere().Best(WithMemoryLimit(t.Context(), 1<<20), 0, 1e18+1))
+	if got := fmt.Sprint(best); got != "[[0 1000000000000000000]]" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func second[T any](_ T, err error) error { return err }
 
 func TestErrorsNameTheirCause(t *testing.T) {
@@ -290,6 +344,7 @@ func TestErrorsNameTheirCause(t *testing.T) {
 		"no period is proved by heap":                          second(must(Subtraction(1, 1e9)).Win(ctx, 1e12)),
 		"the moves from a heap of 1000000000000":               second(Grundys().Moves(ctx, 1e12)),
 		"the list of 1000000000 moves":                         second(Euclid().Moves(ctx, 1e9, 1)),
+		"the list of 2e+18 moves":                              second(Wythoff().Moves(ctx, 1e18, 1e18/2)),
 		"the list of losing positions":                         second(Wythoff().Losing(ctx, math.MaxInt)),
 		"the game has 2 piles, got 1":                          second(Euclid().Win(ctx, 1)),
 		"a pile must not be negative, got (3, -1)":             second(Grundys().Best(ctx, 3, -1)),

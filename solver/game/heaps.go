@@ -82,16 +82,16 @@ func (g *heapGame) options(r *run, n int, yield func([]int) error) error {
 
 func (g *heapGame) Needs(r *run, heap [1]int, list [][1]int) ([][1]int, error) {
 	l := &moveList[[1]int]{run: r, items: list}
-	r.work += ruleSteps
 	return l.fill(func() string { return g.Describe(heap) }, func() {
 		g.rule(heap[0], func(parts ...int) {
+			move := make([][1]int, 0, 4)
 			for _, n := range parts {
 				if n < 0 {
-					l.checkMove(toSlice(heap), slices.Clone(parts))
+					l.refuse(toSlice(heap), slices.Clone(parts))
 				}
-				l.add([1]int{n})
+				move = append(move, [1]int{n})
 			}
-			l.add(endOfMove)
+			l.add(append(move, endOfMove)...)
 		})
 	})
 }

@@ -44,10 +44,13 @@ func newHeapSet(heaps []int) heapSet {
 }
 
 func (s *misereSum) grundy(r *run, pos []int) (int, error) {
-	if s.single != nil && len(pos) == 1 {
-		return s.single.heapValue(r, pos[0])
+	heaps := slices.Clone(pos)
+	if s.single != nil {
+		if heaps = slices.DeleteFunc(heaps, func(n int) bool { return n == 0 }); len(heaps) == 1 {
+			return s.single.heapValue(r, heaps[0])
+		}
 	}
-	return search[heapSet](r, s, newHeapSet(slices.Clone(pos)))
+	return search[heapSet](r, s, newHeapSet(heaps))
 }
 
 func (s *misereSum) moves(r *run, pos []int, yield func([]int) error) error {

@@ -10,7 +10,8 @@ type Rule interface {
 //
 // The rule is asked once for each position that a search reaches, and must
 // always give the same moves. They may make a pile larger, but not negative,
-// and play must end: a search fails on a cycle, and names it.
+// and play must end: a search fails on a cycle, and names it. The rule may call
+// to from several goroutines, but a call after the rule has returned panics.
 func New[R Rule](rule R) *Game {
 	switch rule := any(rule).(type) {
 	case func(int, func(int)):
@@ -31,7 +32,7 @@ func New[R Rule](rule R) *Game {
 // addMove takes the bitwise or of the piles, which is negative if any of them is.
 func addMove[P piles](l *moveList[P], from, to P, signs int) {
 	if signs < 0 {
-		l.checkMove(toSlice(from), toSlice(to))
+		l.refuse(toSlice(from), toSlice(to))
 	}
 	l.add(to)
 }
@@ -64,13 +65,8 @@ func (g *pileGame[P]) moves(r *run, pos []int, yield func([]int) error) error {
 
 func (g *pileGame[P]) Needs(r *run, p P, list []P) ([]P, error) {
 	l := &moveList[P]{run: r, items: list}
-	list, err := l.fill(func() string { return g.Describe(p) }, func() { g.rule(p, l) })
-	r.work += ruleSteps
-	return list, err
+	return l.fill(func() string { return g.Describe(p) }, func() { g.rule(p, l) })
 }
-
-// ruleSteps is a guess at the cost of a user's rule, for pacing progress reports.
-const ruleSteps = 10_000
 
 func (g *pileGame[P]) Settle(p P, needed, unknown []P) []P {
 	g.mu.Lock()

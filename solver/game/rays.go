@@ -3,6 +3,7 @@ package game
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -117,7 +118,30 @@ func (g *rayGame) tooLarge(r *run, corner point) error {
 	return r.tooLarge("a table of the positions up to %s", describe(corner[3-g.piles:]))
 }
 
-func (g *rayGame) moves(_ *run, pos []int, yield func([]int) error) error {
+func (g *rayGame) moves(r *run, pos []int, yield func([]int) error) error {
+	count := 0.0
+	for _, d := range g.directions {
+		count += float64(toPoint(pos).multiples(d))
+	}
+	if !r.fits(56 * count) {
+		return r.tooLarge("the list of %.3g moves", count)
+	}
+	return g.shortlist(r, pos, yield)
+}
+
+// multiples is how many times d can be taken from p.
+func (p point) multiples(d point) int {
+	most := math.MaxInt
+	for i, step := range d {
+		if step > 0 {
+			most = min(most, p[i]/step)
+		}
+	}
+	return most
+}
+
+// shortlist is every move, however many, since only those that win are kept.
+func (g *rayGame) shortlist(_ *run, pos []int, yield func([]int) error) error {
 	for _, d := range g.directions {
 		for p := toPoint(pos); d.within(p); {
 			p = point{p[0] - d[0], p[1] - d[1], p[2] - d[2]}

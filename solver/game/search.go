@@ -62,8 +62,7 @@ func search[P comparable](r *run, g graph[P], root P) (int, error) {
 				return 0, err
 			}
 		}
-		// A rule may be slow, so look at the context after every call.
-		if err := r.ctx.Err(); err != nil {
+		if err := r.spend(100); err != nil {
 			return 0, err
 		}
 		// The stacks count three times, since each exists beside its doubled copy.
@@ -134,43 +133,4 @@ func (s mexSet) mex(misere bool) int {
 		return 1
 	}
 	return slices.Index(s, false)
-}
-
-// A moveList receives the moves of one call of a rule.
-type moveList[P any] struct {
-	run   *run
-	items []P
-	err   error // the first bad move
-	full  bool
-}
-
-func (l *moveList[P]) add(p P) {
-	if len(l.items) == cap(l.items) {
-		// The list and its doubled copy exist together.
-		if !l.run.fits(3 * float64(len(l.items)) * float64(unsafe.Sizeof(p))) {
-			l.full = true
-			panic(ErrMemory) // nothing else stops a rule that lists moves for ever
-		}
-		l.items = slices.Grow(l.items, len(l.items)+16)
-	}
-	l.items = append(l.items, p)
-}
-
-// fill runs rule, which calls add. It recovers no panic but add's own.
-func (l *moveList[P]) fill(from func() string, rule func()) (items []P, err error) {
-	defer func() {
-		if l.full {
-			_ = recover()
-			items, err = nil, l.run.tooLarge("the moves from %s", from())
-		}
-	}()
-	rule()
-	return l.items, l.err
-}
-
-// checkMove notes a move that leaves a negative pile.
-func (l *moveList[P]) checkMove(from, to []int) {
-	if l.err == nil && slices.ContainsFunc(to, isNegative) {
-		l.err = fmt.Errorf("the rule moves from %s to %s, which has a negative pile", describe(from), describe(to))
-	}
 }
