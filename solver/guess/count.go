@@ -26,12 +26,8 @@ func Count(ctx context.Context, terms []int) (Inversion, error) {
 		return Inversion{}, err
 	}
 	var nearest Inversion
-	for i, skip := range [][]uint64{nil, {2}, {3}, {2, 3}, {5}, {2, 5}, {3, 5}, {2, 3, 5}, {7}} {
-		sums, err := sumOverQuotients(ctx, f, skip)
-		if err != nil {
-			return Inversion{}, err
-		}
-		q, err := find(ctx, sums)
+	for i, skip := range skipChoices() {
+		q, err := guessInversion(ctx, f, skip)
 		if err != nil || q.Found {
 			return Inversion{q, skip}, err
 		}
@@ -42,24 +38,32 @@ func Count(ctx context.Context, terms []int) (Inversion, error) {
 	return nearest, nil
 }
 
-// sumOverQuotients uses that Q's steps are sums of F's steps over divisors.
-func sumOverQuotients(ctx context.Context, f []*big.Int, skip []uint64) ([]*big.Int, error) {
+func skipChoices() [][]uint64 {
+	return [][]uint64{nil, {2}, {3}, {2, 3}, {5}, {2, 5}, {3, 5}, {2, 3, 5}, {7}}
+}
+
+func isSkipped(g int, skip []uint64) bool {
+	return slices.ContainsFunc(skip, func(p uint64) bool { return uint64(g)%p == 0 })
+}
+
+// guessInversion guesses Q, whose steps are sums of F's steps over divisors.
+func guessInversion(ctx context.Context, f []*big.Int, skip []uint64) (Formula, error) {
 	q, steps := make([]*big.Int, len(f)), make([]*big.Int, len(f))
 	for n := range f {
 		q[n], steps[n] = new(big.Int), new(big.Int).Sub(f[n], f[max(n-1, 0)])
 	}
 	for g := 1; g < len(f); g++ {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return Formula{}, err
 		}
-		if !slices.ContainsFunc(skip, func(p uint64) bool { return uint64(g)%p == 0 }) {
+		if !isSkipped(g, skip) {
 			for k := 1; k*g < len(f); k++ {
 				q[k*g].Add(q[k*g], steps[k])
 			}
 		}
 		q[g].Add(q[g], q[g-1])
 	}
-	return q, nil
+	return find(ctx, q)
 }
 
 // QuasiPolynomial returns f in the form that [arith.CoprimeCount] sums fastest.

@@ -18,6 +18,7 @@ type Formula struct {
 	More int
 
 	terms   int
+	fitting int        // how many terms the rule gives, if it fails where they may have overflowed
 	initial []*big.Int // the exceptions before the rule holds
 	rule    rule       // without Found, a candidate that lacks evidence, or nil
 }
@@ -69,6 +70,9 @@ func (f Formula) LaTeX() string {
 func (f Formula) evidence() string { return fmt.Sprintf("guessed, with %d terms to spare", f.Spare) }
 
 func (f Formula) advice() string {
+	if f.fitting > 0 {
+		return fmt.Sprintf("%s fits the first %d terms, but the next may have overflowed or been rounded; try terms[:%[2]d]", f.rule.kind(), f.fitting)
+	}
 	if f.rule != nil {
 		return fmt.Sprintf("%s fits, but with only %s to spare; try %d more", f.rule.kind(), termCount(f.Spare), f.More)
 	}

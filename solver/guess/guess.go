@@ -28,7 +28,36 @@ func Sequence(ctx context.Context, terms []int) (Formula, error) {
 	if err != nil {
 		return Formula{}, err
 	}
-	return find(ctx, exact)
+	f, err := find(ctx, exact)
+	// Powers of an even number overflow to 0, and so look like exceptions before it.
+	if err == nil && (!f.Found || slices.ContainsFunc(f.initial, isLarge)) {
+		if spoilt, err := findBeforeOverflow(ctx, exact); err != nil || spoilt.fitting > 0 {
+			return spoilt, err
+		}
+	}
+	return f, err
+}
+
+// isLarge is true where a float64 loses digits, and an int is soon to overflow.
+func isLarge(term *big.Int) bool { return term.BitLen() > 53 }
+
+// findBeforeOverflow looks for a formula that fails only among large terms. It is
+// not Found, and serves to say how many terms it fits.
+func findBeforeOverflow(ctx context.Context, terms []*big.Int) (Formula, error) {
+	small := slices.IndexFunc(terms, isLarge)
+	if small < 0 {
+		return Formula{}, nil
+	}
+	f, err := find(ctx, terms[:small])
+	if err != nil || !f.Found {
+		return Formula{}, err
+	}
+	for n := small; n < len(terms); n++ {
+		if value, err := f.At(ctx, big.NewInt(int64(n))); err != nil || value.Cmp(terms[n]) != 0 {
+			return Formula{rule: f.rule, fitting: n}, err
+		}
+	}
+	return Formula{}, nil
 }
 
 func bigTerms(terms []int) ([]*big.Int, error) {
@@ -47,6 +76,7 @@ type sample struct {
 	terms    []*big.Int
 	residues []residue
 	zeros    int // leading
+	flat     int // the index from which the terms are all equal
 }
 
 // A fit is a kind of formula that agrees with the terms from start on, modulo prime.
@@ -68,20 +98,28 @@ func (f fit) beats(other *fit) bool {
 // latestStart is the last index from which a formula may begin to hold.
 func (s sample) latestStart() int { return s.zeros + maxExceptions }
 
-// penalty is the further evidence asked of a formula that holds only from start:
-// a term for each exception, with all the leading zeros as one. Terms that are
-// all zeros may be leading zeros themselves.
-func (s sample) penalty(start int) int {
+// required adds to the usual evidence what is asked of a formula that holds only
+// from start: a term for each exception, with all the leading zeros as one. Terms
+// that are all zeros may be leading zeros themselves. A constant must outlast the
+// zeros, or it may be just the next step of ⌊n/20⌋.
+func (s sample) required(usual, start int) int {
 	if s.zeros == len(s.terms) {
-		return minSpare
+		return usual + minSpare
 	}
-	return max(start-s.zeros, 0) + min(start, s.zeros, 1)
+	required := usual + max(start-s.zeros, 0) + min(start, s.zeros, 1)
+	if start >= s.flat {
+		return max(required, s.zeros)
+	}
+	return required
 }
 
 func find(ctx context.Context, terms []*big.Int) (Formula, error) {
 	s := sample{terms: terms, residues: residuesOf(terms)}
 	if s.zeros = slices.IndexFunc(terms, func(t *big.Int) bool { return t.Sign() != 0 }); s.zeros < 0 {
 		s.zeros = len(terms)
+	}
+	for s.flat = len(terms) - 1; s.flat > 0 && terms[s.flat-1].Cmp(terms[s.flat]) == 0; {
+		s.flat--
 	}
 	best, err := s.fitQuasiPolynomial(ctx)
 	if err != nil {

@@ -113,7 +113,7 @@ func TestLongPeriodsAndOrders(t *testing.T) {
 
 func refuses(t *testing.T, name string, terms []int) {
 	t.Helper()
-	if f := must(Sequence(t.Context(), terms)); f.Found || f.More < 1 {
+	if f := must(Sequence(t.Context(), terms)); f.Found || f.More < 1 && f.fitting == 0 {
 		t.Errorf("%d terms of %s: %v", len(terms), name, f)
 	}
 }
@@ -130,6 +130,11 @@ func TestNoiseHasNoFormula(t *testing.T) {
 	}
 	refuses(t, "halving", []int{1024, 512, 256, 128, 64, 32, 16, 8, 4, 2, 1})
 	refuses(t, "bit lengths", tabulate(128, func(n int) int { return bits.Len(uint(n)) })[:70])
+	for n := 21; n < 60; n++ {
+		refuses(t, "⌊n/20⌋", tabulate(n, func(k int) int { return k / 20 }))
+		refuses(t, "n mod 20", tabulate(n, func(k int) int { return k % 20 }))
+		refuses(t, "⌊n/20⌋ mod 2", tabulate(n, func(k int) int { return k / 20 % 2 }))
+	}
 	squares := tabulate(3000, func(n int) int { return n * n })
 	squares[1500]++
 	refuses(t, "squares with a slip", squares)
@@ -190,6 +195,58 @@ func TestCountReachesPublishedAnswers(t *testing.T) {
 		}
 		if got := must(must(arith.CoprimeCount(q, inversion.Skip...)).At(t.Context(), c.n)); got.String() != c.want {
 			t.Errorf("Project Euler %d: %v gives %v, want %s", c.problem, inversion, got, c.want)
+		}
+	}
+}
+
+func TestMixedCountPredicts(t *testing.T) {
+	hidden := func(n int) int { return 6 * counts(n, func(a, b int) bool { return gcd(a, b) > 1 })[n] }
+	for name, terms := range map[string][]int{
+		"a common factor":        counts(300, func(a, b int) bool { return gcd(a, b) > 1 }),
+		"the same, with a < b":   counts(300, func(a, b int) bool { return a < b && gcd(a, b) > 1 }),
+		"losing Bézout's game":   counts(300, func(a, b int) bool { return gcd(a, b) > 1 || min(a, b)%2 == 0 }),
+		"gcd above 2":            counts(300, func(a, b int) bool { return gcd(a, b) > 2 }),
+		"a multiple and a cubic": tabulate(90, func(n int) int { return hidden(n) - n*n*n + 7 }),
+	} {
+		m := must(MixedCount(t.Context(), terms[:61]))
+		q, ok := m.Q.QuasiPolynomial()
+		if !ok || !m.P.Found || m.P.Spare != m.Q.Spare || m.Q.Spare < 30 {
+			t.Fatalf("%s: %v", name, m)
+		}
+		count := must(arith.CoprimeCount(q, m.Skip...))
+		for n, want := range terms {
+			got := must(m.P.At(t.Context(), big.NewInt(int64(n))))
+			if got.Add(got, must(count.At(t.Context(), uint64(n)))).Cmp(big.NewInt(int64(want))) != 0 {
+				t.Fatalf("%s: %v gives %v at %d, want %d", name, m, got, n, want)
+			}
+		}
+	}
+}
+
+func TestMixedCountRefusesOtherCounts(t *testing.T) {
+	for name, terms := range map[string][]int{
+		"Euclid's game": counts(150, func(a, b int) bool { return a == b || max(a, b)*(max(a, b)-min(a, b)) > min(a, b)*min(a, b) }),
+		"divisors":      counts(150, func(a, b int) bool { return b%a == 0 && b > 2*a && a > 1 }),
+		"⌊nφ⌋":          tabulate(151, func(k int) int { return int(float64(k) * math.Phi) }),
+		"the primes":    must(arith.Primes(t.Context(), 900)),
+	} {
+		for _, n := range []int{0, 1, 13, 16, 20, 25, 31, 41, 61, 151} {
+			if m := must(MixedCount(t.Context(), terms[:n])); m.Q.Found {
+				t.Errorf("%d terms of %s: %v", n, name, m)
+			}
+		}
+	}
+}
+
+func TestOverflowIsNamed(t *testing.T) {
+	for want, terms := range map[string][]int{
+		"order 2 fits the first 93 terms": recur(120, []int{1, 1}, 0, 1),
+		"order 1 fits the first 7 terms":  recur(40, []int{1024}, 1), // the rest are 0
+		"degree 11 fits the first 29 terms, but the next may have overflowed or been rounded; try terms[:29]": tabulate(45,
+			func(n int) int { return int(math.Pow(float64(n), 11)) }),
+	} {
+		if f := must(Sequence(t.Context(), terms)); f.Found || !strings.Contains(f.String(), want) {
+			t.Errorf("got %v, want %s", f, want)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package guess
 import (
 	"math/big"
 	"math/bits"
+	"slices"
 )
 
 // A residue is a number modulo prime.
@@ -89,4 +90,37 @@ func trimZeros(p []residue) []residue {
 		p = p[:len(p)-1]
 	}
 	return p
+}
+
+// solveLinear solves equations whose rows end with their right-hand sides, by
+// Gauss–Jordan elimination in place. Unknowns that they leave free are 0.
+func solveLinear(rows [][]residue) (unknowns []residue, ok bool) {
+	last := len(rows[0]) - 1
+	var pivots []int // the column of each leading row
+	for column := range last + 1 {
+		i := slices.IndexFunc(rows[len(pivots):], func(row []residue) bool { return row[column] != 0 })
+		if i < 0 {
+			continue
+		} else if column == last {
+			return nil, false
+		}
+		at := len(pivots)
+		rows[at], rows[at+i], pivots = rows[at+i], rows[at], append(pivots, column)
+		scale := rows[at][column].inverse()
+		for j, value := range rows[at] {
+			rows[at][j] = value.times(scale)
+		}
+		for i, row := range rows {
+			if factor := row[column]; i != at && factor != 0 {
+				for j := column; j <= last; j++ {
+					row[j] = row[j].minus(factor.times(rows[at][j]))
+				}
+			}
+		}
+	}
+	unknowns = make([]residue, last)
+	for i, column := range pivots {
+		unknowns[column] = rows[i][last]
+	}
+	return unknowns, true
 }

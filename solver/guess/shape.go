@@ -2,6 +2,8 @@ package guess
 
 import (
 	"context"
+	"math"
+	"math/big"
 	"slices"
 )
 
@@ -14,10 +16,15 @@ type shape struct{ period, degree, varying int }
 func (s shape) unknowns() int { return s.period*s.varying + s.degree + 1 - s.varying }
 
 // required asks for three periods at least, since a sequence such as ⌊nφ⌋ can
-// keep a false period 2.6 times over, and for each residue to be tested.
-func (s shape) required() int {
-	if s.varying == 1 {
+// keep a false period 2.6 times over, and for each residue to be tested. Terms
+// that stay small for the degree, as those of n mod 12 do for degree 7, pass one
+// such test by mere symmetry, and so must pass three.
+func (s shape) required(reach float64) int {
+	switch {
+	case s.varying == 1:
 		return max(minSpare, 2*s.period)
+	case s.degree >= 2 && reach < math.Ldexp(1, s.degree-2):
+		return 3 * s.period
 	}
 	return max(minSpare, s.period+1)
 }
@@ -47,9 +54,19 @@ func (t differenceTable) fits(s shape, n int) bool {
 	return sum == 0
 }
 
+// reach is the range of the terms over their number.
+func (s sample) reach() float64 {
+	if len(s.terms) == 0 {
+		return 0
+	}
+	spread, _ := new(big.Int).Sub(slices.MaxFunc(s.terms, (*big.Int).Cmp), slices.MinFunc(s.terms, (*big.Int).Cmp)).Float64()
+	return spread / float64(len(s.terms))
+}
+
 // fitQuasiPolynomial returns the best fit of any shape, or nil.
 func (s sample) fitQuasiPolynomial(ctx context.Context) (best *fit, err error) {
 	table, count := newDifferenceTable(s.residues), len(s.residues)
+	reach := s.reach()
 	stumble := 0 // the term that last broke a long fit, and is likely to break the next
 	for period := 1; period <= min(maxPeriod, count/2+1); period++ {
 		for degree := range maxDegree + 1 {
@@ -71,7 +88,7 @@ func (s sample) fitQuasiPolynomial(ctx context.Context) (best *fit, err error) {
 				}
 				if start > s.latestStart() {
 					stumble = start - 1 + sh.unknowns()
-				} else if f := (fit{start, last + 1 - start, sh.required() + s.penalty(start), sh, nil}); f.beats(best) {
+				} else if f := (fit{start, last + 1 - start, s.required(sh.required(reach), start), sh, nil}); f.beats(best) {
 					best = &f
 				}
 			}
@@ -105,12 +122,12 @@ func (s sample) fitRecurrence(ctx context.Context, best *fit) (*fit, error) {
 			}
 		}
 		f := fit{start: start, spare: len(s.residues) - start - 2*len(c), recurrence: c}
-		f.required = max(minSpare, (len(c)+1)/2) + s.penalty(start)
+		f.required = s.required(max(minSpare, (len(c)+1)/2), start)
 		if start > s.latestStart() || f.spare < 1 || !f.beats(best) {
 			continue
 		}
 		if hasRootsOfUnity(c) {
-			f.required = max(minSpare, len(c)) + s.penalty(start)
+			f.required = s.required(max(minSpare, len(c)), start)
 			f.shape = shapeOf(c, s.residues[start:start+len(c)])
 		}
 		if f.beats(best) {
