@@ -75,10 +75,11 @@ func CoprimeCount(Q any, skip ...int) *Count {
 
 // At is F(n).
 //
-// It calls Q fewer than 2√n times and needs 12·√n bytes, and the rest of its time
-// grows as n^(2/3). n may be from 0 to 1e16. If Q is a Formula of degree 2 or less
-// with small coefficients, and no prime above 13 is skipped, it is as fast as
-// totientSum and goes as far.
+// It calls Q fewer than 2√n times, and the rest of its time grows as n^(2/3). Its
+// memory grows as n^(1/3), but is 12·√n bytes if a prime above 13 is skipped. n
+// may be from 0 to 1e16. If Q is a Formula of degree 2 or less with small
+// coefficients, and no prime above 13 is skipped, it is as fast as totientSum and
+// goes as far.
 //
 //	> coprimeCount(func(n Int) Int { return n * (n + 1) / 2 }).At(1e9)
 //	303963551173008414
@@ -88,7 +89,7 @@ func (c *Count) At(n Int) Int {
 		return c.plainAt(sizeArgument("At", n, arith.MaxN))
 	}
 	size := sizeArgument("At", n, count.MaxN())
-	if holdsTable := count.MaxN() < arith.MaxN; holdsTable {
+	if holdsTable := len(c.skip) > 0 && slices.Max(c.skip) > 13; holdsTable {
 		task.Reserve(int64(math.Sqrt(float64(size))), 12)
 	}
 	value, err := count.At(task.Context(), size)
@@ -181,7 +182,11 @@ func toSequence(name, parameter string, value any) arith.Sequence {
 	case func(int) int, func(int64) int64, func(uint64) uint64:
 		task.Failf("%s: %s must be a func(Int) Int or a Formula; a %T could overflow unnoticed", name, parameter, value)
 	}
-	kind := strings.NewReplacer("exact.Int", "Int", "prelude.", "", "<nil>", "nil").Replace(fmt.Sprintf("%T", value))
-	task.Failf("%s: %s must be a func(Int) Int or a Formula, got %s", name, parameter, kind)
+	task.Failf("%s: %s must be a func(Int) Int or a Formula, got %s", name, parameter, typeName(value))
 	return nil
+}
+
+// typeName is the type of value as a cell would write it.
+func typeName(value any) string {
+	return strings.NewReplacer("exact.Int", "Int", "prelude.", "", "<nil>", "nil").Replace(fmt.Sprintf("%T", value))
 }

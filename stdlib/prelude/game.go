@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/task"
 	"github.com/bezout-lab/bezout/solver/game"
 )
@@ -41,7 +42,7 @@ func NewGame(rule any) *Game {
 	if _, ok := asRule[func(int, func(...int))](rule); ok {
 		task.Failf("game: a rule whose heaps may split is for heapGame")
 	}
-	task.Failf("game: want a rule such as func(a, b int, to func(a, b int)), on one, two or three piles, got %T", rule)
+	task.Failf("game: want a rule such as func(a, b int, to func(a, b int)), on one, two or three piles, got %s", typeName(rule))
 	return nil
 }
 
@@ -267,8 +268,8 @@ func (g *Game) Misere() *Game { return wrapGame(g.made("Misere").Misere()) }
 //	  1 │ 1 2 0 4
 //	  2 │ 2 0 1 5
 //	  3 │ 3 4 5 6
-func (g *Game) Table(n int) *Table {
-	return &Table{askGame(g, "Table", (*game.Game).Table, n), "Grundy values of " + g.String()}
+func (g *Game) Table(n Int) *Table {
+	return &Table{askGame(g, "Table", (*game.Game).Table, intArgument("Table", n)), "Grundy values of " + g.String()}
 }
 
 // Losing gives every losing position with no pile above n, in each order of its piles.
@@ -277,7 +278,9 @@ func (g *Game) Table(n int) *Table {
 //
 //	> wythoff.Losing(5)
 //	[[0 0] [1 2] [2 1] [3 5] [5 3]]
-func (g *Game) Losing(n int) [][]int { return askGame(g, "Losing", (*game.Game).Losing, n) }
+func (g *Game) Losing(n Int) [][]int {
+	return askGame(g, "Losing", (*game.Game).Losing, intArgument("Losing", n))
+}
 
 // Period looks for a period in the Grundy values of heaps 0 to limit.
 //
@@ -291,7 +294,17 @@ func (g *Game) Losing(n int) [][]int { return askGame(g, "Losing", (*game.Game).
 //	period 12 from heap 71, proved
 //	> grundysGame.Period(1000)
 //	no period seen up to heap 1000
-func (g *Game) Period(limit int) Period { return askGame(g, "Period", (*game.Game).Period, limit) }
+func (g *Game) Period(limit Int) Period {
+	return askGame(g, "Period", (*game.Game).Period, intArgument("Period", limit))
+}
+
+func intArgument(name string, n Int) int {
+	small, fits := exact.Int64(n)
+	if !fits {
+		task.Failf("%s: %s does not fit in int", name, exact.Brief(n))
+	}
+	return int(small)
+}
 
 // String names the game.
 func (g *Game) String() string {

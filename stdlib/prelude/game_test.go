@@ -17,22 +17,24 @@ func TestGameNamesRefuseBadInput(t *testing.T) {
 	always := func(_, _ int) bool { return true }
 	nim := Rays([]int{1, 0, 0}, []int{0, 1, 0}, []int{0, 0, 1})
 	for want, call := range map[string]func(){
-		"game: want a rule such as":           func() { NewGame(always) },
-		"game: the rule is nil":               func() { NewGame((func(int, func(int)))(nil)) },
-		"is for heapGame":                     func() { NewGame(func(int, func(...int)) {}) },
-		"heapGame: the rule is nil":           func() { HeapGame(nil) },
-		"Win: this Game has no rules":         func() { new(Game).Win(1) },
-		"Best: the game has 2 piles, got 3":   func() { Wythoff.Best(1, 2, 3) },
-		"At: this Table is empty":             func() { new(Table).At(1) },
-		".Layer(c)":                           func() { nim.Table(1).Values() },
-		"Layer: c = 2 is outside":             func() { nim.Table(1).Layer(2) },
-		"Layer: only a table of three piles":  func() { Wythoff.Table(1).Layer(0) },
-		"seq: -9223372036854775808 to":        func() { Seq(math.MinInt, math.MaxInt, func(int) int { return 0 }) },
-		"counts: n must not be negative":      func() { Counts(-1, always) },
-		"check: n must be at most":            func() { Check(math.MaxInt, always) },
-		"At: no formula":                      func() { Guess([]int{1, 5}).At(Int{}) },
-		"coprimeCount: no formula":            func() { CoprimeCount(Guess(nil)) },
-		"At: no formula: no quasi-polynomial": func() { GuessCount(Counts(60, func(a, b int) bool { return EuclidGame.Win(a, b) })).At(Int{}) },
+		"game: want a rule such as":             func() { NewGame(always) },
+		"game: the rule is nil":                 func() { NewGame((func(int, func(int)))(nil)) },
+		"is for heapGame":                       func() { NewGame(func(int, func(...int)) {}) },
+		"heapGame: the rule is nil":             func() { HeapGame(nil) },
+		"Win: this Game has no rules":           func() { new(Game).Win(1) },
+		"Best: the game has 2 piles, got 3":     func() { Wythoff.Best(1, 2, 3) },
+		"Losing: 18446744073709551615 does not": func() { Wythoff.Losing(exact.FromUint64(math.MaxUint64)) },
+		"got func(Int, func(Int))":              func() { NewGame(func(Int, func(Int)) {}) },
+		"At: this Table is empty":               func() { new(Table).At(1) },
+		".Layer(c)":                             func() { nim.Table(exact.FromInt(1)).Values() },
+		"Layer: c = 2 is outside":               func() { nim.Table(exact.FromInt(1)).Layer(2) },
+		"Layer: only a table of three piles":    func() { Wythoff.Table(exact.FromInt(1)).Layer(0) },
+		"seq: -9223372036854775808 to":          func() { Seq(math.MinInt, math.MaxInt, func(int) int { return 0 }) },
+		"counts: n must not be negative":        func() { Counts(-1, always) },
+		"check: n must be at most":              func() { Check(math.MaxInt, always) },
+		"At: no formula":                        func() { Guess([]int{1, 5}).At(Int{}) },
+		"coprimeCount: no formula":              func() { CoprimeCount(Guess(nil)) },
+		"At: no formula: no quasi-polynomial":   func() { GuessCount(Counts(60, func(a, b int) bool { return EuclidGame.Win(a, b) })).At(Int{}) },
 	} {
 		func() {
 			defer func() {
@@ -52,7 +54,7 @@ func TestGameTakesANamedRuleType(t *testing.T) {
 			to(a - 1)
 		}
 	}))
-	if got := fmt.Sprint(g.Losing(4)); got != "[[0] [2] [4]]" {
+	if got := fmt.Sprint(g.Losing(exact.FromInt(4))); got != "[[0] [2] [4]]" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -63,10 +65,10 @@ func TestGameTablesShowAndSave(t *testing.T) {
 ───┼────────────────────────────────────────────────────────────────────────────────
  0 │   0   1   2   0   1   2   0   1   2   0   1   2   0   1   2   0   1   2   0   1
 20 │   2   0`
-	if got := Subtraction(1, 2).Table(21).String(); got != heaps {
+	if got := Subtraction(1, 2).Table(exact.FromInt(21)).String(); got != heaps {
 		t.Errorf("got\n%s", got)
 	}
-	big := Wythoff.Table(100)
+	big := Wythoff.Table(exact.FromInt(100))
 	html := big.Render().Data[display.HTML].(string)
 	if strings.Count(html, "<td") != shownSide*shownSide || !strings.Contains(html, "shown up to 40 of 100") || !strings.Contains(html, "Wythoff&#39;s") {
 		t.Errorf("got %.300s", html)
@@ -101,7 +103,8 @@ func TestGuessCountExtendsItsTerms(t *testing.T) {
 		farey[k], necklaces[k] = farey[k]+2, necklaces[k]+necklaces[k-1]
 	}
 	farey[0] = 2
-	for _, terms := range [][]int{farey, necklaces, Counts(n, func(a, b int) bool { return a < b })} {
+	shared := Counts(n, func(a, b int) bool { return GcdInt(a, b) > 1 })
+	for _, terms := range [][]int{farey, necklaces, shared, Counts(n, func(a, b int) bool { return a < b })} {
 		c, sum := GuessCount(terms[:30]), 0
 		for k, want := range terms {
 			if got := c.At(exact.FromInt(k)); got != exact.FromInt(want) {

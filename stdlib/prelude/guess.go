@@ -98,10 +98,14 @@ func (f Formula) sequence(name string) arith.Sequence {
 // odd g, then skipping other small primes, until guess finds a formula for Q. The
 // result is that Q's coprimeCount, so its At takes O(n^(2/3)) time. Terms with
 // a formula of their own get that instead, and a first term other than 0 is kept
-// as a constant. If nothing fits, the result is not Found. The limits are those of guess and coprimeCount.
+// as a constant. Last it tries a quasi-polynomial plus such a count, as for the
+// pairs that are not coprime. If nothing fits, the result is not Found. The limits
+// are those of guess and coprimeCount.
 //
 //	> guessCount(counts(60, func(a, b int) bool { return bezoutGame.Win(a, b) })).At(1e9)
 //	202642367520564145
+//	> guessCount(counts(60, func(a, b int) bool { return !bezoutGame.Win(a, b) })).At(1e9)
+//	297357631979435855
 //
 //help:group formulas
 func GuessCount(terms []int) *Count {
@@ -113,13 +117,34 @@ func GuessCount(terms []int) *Count {
 	case direct.Found && (!inversion.Q.Found || direct.Spare >= inversion.Q.Spare):
 		return &Count{Found: true, plain: wrapFormula(direct).sequence("guessCount"), note: equation("F(n)", direct)}
 	case !inversion.Q.Found:
-		return noCount(inversion.Q.String())
+		return guessMixture(terms, nearerMiss(direct, inversion.Q))
 	}
 	c := newCount(wrapFormula(inversion.Q).sequence("guessCount"), inversion.Skip, equation("Q(n)", inversion.Q))
 	if first := int64(terms[0]); first != 0 {
 		c.plain = arith.Func(func(z *big.Int, _ uint64) { z.SetInt64(first) })
 		c.note += fmt.Sprintf("\nAt and Sum add the first term, %d, to F", first)
 	}
+	return c
+}
+
+// nearerMiss returns the failed guess whose advice is the more useful.
+func nearerMiss(direct, q guess.Formula) guess.Formula {
+	if direct.More < q.More {
+		return direct
+	}
+	return q
+}
+
+// guessMixture is the last resort of guessCount. If it fails too, the reason is that of miss.
+func guessMixture(terms []int, miss guess.Formula) *Count {
+	m, err := guess.MixedCount(task.Context(), terms)
+	checkNamed("guessCount", err)
+	if !m.Q.Found {
+		return noCount(miss.String())
+	}
+	c := newCount(wrapFormula(m.Q).sequence("guessCount"), m.Skip, equation("Q(n)", m.Q))
+	c.plain = wrapFormula(m.P).sequence("guessCount")
+	c.note += "\nAt and Sum add P to F\n" + equation("P(n)", m.P)
 	return c
 }
 

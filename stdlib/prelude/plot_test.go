@@ -47,7 +47,7 @@ func TestPlotReadsItsArguments(t *testing.T) {
 			figure.Figure{Title: "t", Y: figure.Axis{Log: true}, Series: series{{Y: numbers{1, 2}}, {Y: numbers{1, 2}, Points: true}}},
 		},
 		{
-			Plot(Wythoff.Table(1)),
+			Plot(Wythoff.Table(exact.FromInt(1))),
 			figure.Figure{X: figure.Axis{Label: "a"}, Y: figure.Axis{Label: "b"}, Heat: []numbers{{0, 1}, {1, 2}}, Least: "losing"},
 		},
 	} {

@@ -191,7 +191,7 @@ var Docs = []catalog.Doc{
 		Group:     "counting",
 		Signature: "Count.At(n Int) Int",
 		Summary:   "At is F(n).",
-		Text:      "At is F(n).\n\nIt calls Q fewer than 2√n times and needs 12·√n bytes, and the rest of its time\ngrows as n^(2/3). n may be from 0 to 1e16. If Q is a Formula of degree 2 or less\nwith small coefficients, and no prime above 13 is skipped, it is as fast as\ntotientSum and goes as far.",
+		Text:      "At is F(n).\n\nIt calls Q fewer than 2√n times, and the rest of its time grows as n^(2/3). Its\nmemory grows as n^(1/3), but is 12·√n bytes if a prime above 13 is skipped. n\nmay be from 0 to 1e16. If Q is a Formula of degree 2 or less with small\ncoefficients, and no prime above 13 is skipped, it is as fast as totientSum and\ngoes as far.",
 		Example:   "> coprimeCount(func(n Int) Int { return n * (n + 1) / 2 }).At(1e9)\n303963551173008414",
 	},
 	{
@@ -453,7 +453,7 @@ var Docs = []catalog.Doc{
 	{
 		Name:      "Game.Table",
 		Group:     "impartial",
-		Signature: "Game.Table(n int) *Table",
+		Signature: "Game.Table(n Int) *Table",
 		Summary:   "Table gives the Grundy value of every position with no pile above n.",
 		Text:      "Table gives the Grundy value of every position with no pile above n.\n\nFor a heap game these are single heaps. It takes four bytes a position.",
 		Example:   "> wythoff.Table(3)\nGrundy values of Wythoff's game\na\\b │ 0 1 2 3\n────┼────────\n  0 │ 0 1 2 3\n  1 │ 1 2 0 4\n  2 │ 2 0 1 5\n  3 │ 3 4 5 6",
@@ -461,7 +461,7 @@ var Docs = []catalog.Doc{
 	{
 		Name:      "Game.Losing",
 		Group:     "impartial",
-		Signature: "Game.Losing(n int) [][]int",
+		Signature: "Game.Losing(n Int) [][]int",
 		Summary:   "Losing gives every losing position with no pile above n, in each order of its piles.",
 		Text:      "Losing gives every losing position with no pile above n, in each order of its piles.\n\nThey are sorted. For a heap game they are single heaps.",
 		Example:   "> wythoff.Losing(5)\n[[0 0] [1 2] [2 1] [3 5] [5 3]]",
@@ -469,7 +469,7 @@ var Docs = []catalog.Doc{
 	{
 		Name:      "Game.Period",
 		Group:     "impartial",
-		Signature: "Game.Period(limit int) Period",
+		Signature: "Game.Period(limit Int) Period",
 		Summary:   "Period looks for a period in the Grundy values of heaps 0 to limit.",
 		Text:      "Period looks for a period in the Grundy values of heaps 0 to limit.\n\nIt needs a heap game or a game on one pile. For octal it is proved, by Guy and\nSmith's theorem, once limit reaches 2·(Start + Length) + the number of digits;\nfor subtraction, once it reaches Start + Length + the largest move. Any other\nperiod is only observed, and must then show three times over and cover at\nleast the last half of the heaps.",
 		Example:   "> octal(\"0.77\").Period(1000)\nperiod 12 from heap 71, proved\n> grundysGame.Period(1000)\nno period seen up to heap 1000",
@@ -583,8 +583,8 @@ var Docs = []catalog.Doc{
 		Group:     "formulas",
 		Signature: "guessCount(terms []int) *Count",
 		Summary:   "guessCount looks for a formula for a count with a condition of coprimality.",
-		Text:      "guessCount looks for a formula for a count with a condition of coprimality.\n\nGiven F(0), F(1) and so on, it forms Q(n) = Σ F(⌊n/g⌋) over all g, then over\nodd g, then skipping other small primes, until guess finds a formula for Q. The\nresult is that Q's coprimeCount, so its At takes O(n^(2/3)) time. Terms with\na formula of their own get that instead, and a first term other than 0 is kept\nas a constant. If nothing fits, the result is not Found. The limits are those of guess and coprimeCount.",
-		Example:   "> guessCount(counts(60, func(a, b int) bool { return bezoutGame.Win(a, b) })).At(1e9)\n202642367520564145",
+		Text:      "guessCount looks for a formula for a count with a condition of coprimality.\n\nGiven F(0), F(1) and so on, it forms Q(n) = Σ F(⌊n/g⌋) over all g, then over\nodd g, then skipping other small primes, until guess finds a formula for Q. The\nresult is that Q's coprimeCount, so its At takes O(n^(2/3)) time. Terms with\na formula of their own get that instead, and a first term other than 0 is kept\nas a constant. Last it tries a quasi-polynomial plus such a count, as for the\npairs that are not coprime. If nothing fits, the result is not Found. The limits\nare those of guess and coprimeCount.",
+		Example:   "> guessCount(counts(60, func(a, b int) bool { return bezoutGame.Win(a, b) })).At(1e9)\n202642367520564145\n> guessCount(counts(60, func(a, b int) bool { return !bezoutGame.Win(a, b) })).At(1e9)\n297357631979435855",
 	},
 	{
 		Name:      "seq",

@@ -64,6 +64,8 @@ var Packages = []catalog.Package{
 		{Name: "Count", Value: solver_guess.Count},
 		{Name: "Formula", Value: (*solver_guess.Formula)(nil)},
 		{Name: "Inversion", Value: (*solver_guess.Inversion)(nil)},
+		{Name: "MixedCount", Value: solver_guess.MixedCount},
+		{Name: "Mixture", Value: (*solver_guess.Mixture)(nil)},
 		{Name: "Sequence", Value: solver_guess.Sequence},
 	}},
 	{Path: "github.com/bezout-lab/bezout/solver/progress", Name: "progress", Symbols: []catalog.Symbol{
