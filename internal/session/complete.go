@@ -99,7 +99,7 @@ func focusOn(code string, cursor int) focus {
 		case hasCursor && name != "" && column <= strings.Index(line, name)+len(name):
 			f.onMagicName = true
 		case m != nil && (m.takes == takesGo || m.takes == takesTopic && hasCursor):
-			line = strings.Replace(line, name, strings.Repeat(" ", len(name)), 1)
+			line = blankOut(line, name)
 		case hasCursor && m != nil:
 			f.argument = m.takes
 		case hasCursor:

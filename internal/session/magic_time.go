@@ -2,20 +2,46 @@ package session
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
-func (s *Session) magicTime(ctx context.Context, code string, cell Cell) (Result, error) {
+// times are readings of two clocks, or the differences between readings.
+type times struct{ wall, cpu time.Duration }
+
+var processStart = time.Now()
+
+func now() times { return times{time.Since(processStart), cpuTime()} }
+
+func (t times) plus(u times) times  { return times{t.wall + u.wall, t.cpu + u.cpu} }
+func (t times) minus(u times) times { return times{t.wall - u.wall, t.cpu - u.cpu} }
+
+// timed runs f, and tells apart the time that it spent compiling native code.
+func (s *Session) timed(f func()) (running, building times) {
+	start, built := now(), s.native.building
+	f()
+	building = s.native.building.minus(built)
+	return now().minus(start).minus(building), building
+}
+
+// briefBuild is the most compiling that is not worth a mention.
+const briefBuild = 50 * time.Millisecond
+
+func (s *Session) magicTime(ctx context.Context, code string, cell Cell) (result Result, err error) {
 	cell.Code = code
-	start, startCPU := time.Now(), cpuTime()
-	result, err := s.evalAndRecord(ctx, cell)
-	if err == nil {
-		wall, cpu := time.Since(start), cpuTime()-startCPU
-		s.printf("wall time %s, CPU time %s\n", formatDuration(wall.Seconds()), formatDuration(cpu.Seconds()))
+	running, building := s.timed(func() { result, err = s.evalParts(ctx, cell) })
+	if err != nil {
+		return result, err
 	}
-	return result, err
+	report := fmt.Sprintf("wall time %s, CPU time %s", formatDuration(running.wall.Seconds()), formatDuration(running.cpu.Seconds()))
+	if building.wall > briefBuild {
+		report += fmt.Sprintf(", after %s of compiling", formatDuration(building.wall.Seconds()))
+	}
+	s.printf("%s\n", report)
+	return result, nil
 }
 
 const (
@@ -26,6 +52,14 @@ const (
 )
 
 func (s *Session) magicTimeit(ctx context.Context, code string, cell Cell) (Result, error) {
+	if strings.HasPrefix(strings.TrimSpace(code), nativeMagic) {
+		code, cell.native = blankOut(code, nativeMagic), true
+	}
+	if p := firstPart(code, s.isGoLine); p.magic != "" || p.size < len(code) {
+		return Result{}, errors.New("only Go can be repeated, not a magic or a command")
+	} else if isBlank(code) {
+		return Result{}, errUsage
+	}
 	cell.Code = code
 	repeat, err := s.prepareRepeat(ctx, cell)
 	if err != nil {
@@ -34,11 +68,11 @@ func (s *Session) magicTimeit(ctx context.Context, code string, cell Cell) (Resu
 	var rounds []float64 // seconds a run
 	runs := 1
 	for spent := time.Duration(0); len(rounds) < timeitRounds && spent < timeitBudget; {
-		start := time.Now()
-		if err := repeat(ctx, runs); err != nil {
+		running, _ := s.timed(func() { err = repeat(ctx, runs) })
+		if err != nil {
 			return Result{}, err
 		}
-		took := time.Since(start)
+		took := running.wall
 		if len(rounds) == 0 && took < timeitRound && runs < timeitRuns {
 			growth := min(100, 1.2*float64(timeitRound)/float64(max(took, 1)))
 			runs = min(int(float64(runs)*growth)+1, timeitRuns)

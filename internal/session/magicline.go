@@ -92,18 +92,23 @@ func withCode(p part, code string, size int) part {
 	if m == nil || m.takes != takesGo {
 		return p
 	}
-	code = strings.Replace(code, p.magic, strings.Repeat(" ", len(p.magic)), 1)
+	code = blankOut(code, p.magic)
 	if strings.HasPrefix(p.magic, "%%") {
 		p.size = len(code)
 	}
 	for line := range strings.Lines(code[p.size:]) {
-		if statusOfGo(code[:p.size]) != Incomplete {
+		if StatusOf(code[:p.size]) != Incomplete {
 			break
 		}
 		p.size += len(line)
 	}
 	p.argument = code[:p.size]
 	return p
+}
+
+// blankOut keeps the place of all that follows a magic's name.
+func blankOut(code, name string) string {
+	return strings.Replace(code, name, strings.Repeat(" ", len(name)), 1)
 }
 
 // isGoLine is the session's ambiguity: a line is Go if it could be right as Go.
@@ -136,16 +141,24 @@ func StatusOf(code string) Status {
 		case m.takes == takesGo && strings.HasPrefix(p.magic, "%%") && isBlank(p.argument):
 			status = Incomplete
 		case m.takes == takesGo:
-			status = statusOfGo(p.argument)
+			status = StatusOf(p.argument)
 		}
 	}
 	return status
 }
 
-// HasMagic reports whether a line of code may be a magic.
-func HasMagic(code string) bool {
-	p := firstPart(code, neverGo)
-	return p.magic != "" || p.size < len(code)
+// EndsCell reports whether a statement that follows the head of a %% magic
+// starts another cell, where cells have no visible end. Any magic does, except
+// one that times a statement of a compiled cell.
+func EndsCell(head, statement string) bool {
+	for statement != "" {
+		p := firstPart(statement, neverGo)
+		if p.magic != "" {
+			return !strings.HasPrefix(p.magic, "%time") || !strings.Contains(head, nativeMagic)
+		}
+		statement = statement[p.size:]
+	}
+	return false
 }
 
 // neverGo is the ambiguity for when there is no session to ask.

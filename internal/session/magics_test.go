@@ -104,6 +104,7 @@ func TestStatusWithMagics(t *testing.T) {
 	for code, want := range map[string]Status{
 		"%who": Complete, "H?": Complete, "!echo {": Complete, "$echo `": Complete, "%time H(1)": Complete,
 		"%time for {\n}\n%who": Complete, "%%time\n1": Complete, "": Complete,
+		"%%native\n%time f(1)": Complete, "%time !ls /": Complete, "%%time\n%%native": Incomplete,
 		"%time for {": Incomplete, "%%time": Incomplete, "%who\nfor {": Incomplete, "!ok &&": Incomplete,
 		"!f(": Incomplete, "`\n%who": Incomplete,
 		"%nonsense": Invalid, "%time )": Invalid, ")\n%who": Invalid,
@@ -137,6 +138,9 @@ func TestTiming(t *testing.T) {
 	u.expect("%%time\nn++\nH(n)", times+"\n5")
 	u.expect("%time nowhere", `error: cell 4:1:7: .*`)
 	u.expect("%time", `error: .*usage: %time STATEMENT.*`)
+	u.expect("%%time\n%time n\n$echo a", times+"\n4\na\n"+times)
+	u.expect("%time $echo a", "a\n"+times)
+	u.expect("%%timeit\nn++\n%who", `error: .*only Go can be repeated.*`)
 	u.expect("%timeit n++", `[\d.]+ [µn]s per run \(median of \d rounds? of \d+ runs; best .*\)`)
 	u.expect("n > 1000", "true")
 

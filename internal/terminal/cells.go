@@ -62,7 +62,7 @@ func (r *cellReader) measure(ctx context.Context, lines []string) (n int, final 
 		return max(first.lines, len(lines)+1), false
 	}
 	if first.lines > 1 && firstToken(first.code) == token.REM && strings.Contains("\n"+first.code, "\n%%") {
-		end, closed := r.cellMagicEnd(source, first.lines)
+		end, closed := r.cellMagicEnd(source, first)
 		if closed || end > len(lines) && !p.open && r.pastes && session.StatusOf(strings.Join(p.lines, "\n")) != session.Incomplete {
 			return end, true
 		}
@@ -83,10 +83,11 @@ func (r *cellReader) measure(ctx context.Context, lines []string) (n int, final 
 	return n, true
 }
 
-// cellMagicEnd follows the statements of a %% magic from a line on, and reports
+// cellMagicEnd follows the statements of a %% magic from its head on, and reports
 // whether they are closed by another magic, a line "// %%" or an empty line. An
 // empty line does not close them above a declaration, nor within a paste.
-func (r *cellReader) cellMagicEnd(source lineSource, end int) (_ int, closed bool) {
+func (r *cellReader) cellMagicEnd(source lineSource, head statement) (end int, closed bool) {
+	end = head.lines
 	for afterGap := false; ; {
 		s := statementAt(source, end)
 		isGap := strings.TrimSpace(s.code) == ""
@@ -94,7 +95,7 @@ func (r *cellReader) cellMagicEnd(source lineSource, end int) (_ int, closed boo
 		switch {
 		case s.lines == 0:
 			return end, afterGap
-		case session.HasMagic(s.code), strings.HasPrefix(s.code, "// %%"), afterGap && !declares && !r.pastes:
+		case session.EndsCell(head.code, s.code), strings.HasPrefix(s.code, "// %%"), afterGap && !declares && !r.pastes:
 			return end, true
 		}
 		end, afterGap = end+s.lines, isGap

@@ -43,6 +43,7 @@ func TestCells(t *testing.T) {
 		"magic with a block":    {"%time for {\n}", "1"},
 		"cell magic":            {"%%native\nfunc f() {\n\n}\n\n// g.\nfunc g() {}\nfor {\n}\nf()\n", "g()", "g()"},
 		"cell magic to a magic": {"// c\n%%time\nf()\ng()", "%who", "%%time\n1", "// %%\n2", "%%time\n1\n2"},
+		"timed native cell":     {"%%time\n%%native\nf()\ng()", "%%native\nfunc f() {}\n%time f()\n%timeit for {\n}", "%who", "%%time\nf()", "%time f()"},
 		"independent":           {"func f() {}", "", "func g() { f() }", "var x = 1"},
 		"forward":               {"func f() { h() }\nfunc g() {}\n\nfunc h() {}", "func i() {}"},
 		"chained":               {"func f() { g() }\nfunc g() { h() }\nfunc h() {}", "f()"},
