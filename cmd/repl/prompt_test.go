@@ -213,6 +213,24 @@ func TestColour(t *testing.T) {
 	}
 }
 
+func TestFinishedLinesAreColouredInPlace(t *testing.T) {
+	t.Parallel()
+	const ctrlR, left = "\x12", "\x1b[D"
+	long := `"` + strings.Repeat("世", 100) + `"`
+	u := atPrompt(t, setup{})
+	for _, c := range []struct{ keys, painted, want string }{
+		{"6*7" + left + left, "\x1b[5G\x1b[36m6\x1b[0m*\x1b[36m7\x1b[0m\r\n", "42"},
+		{"len(" + long + ")", "\x1b[1A\x1b[5G\x1b7len(\x1b[32m" + long + "\x1b[0m)\x1b8\r\n\r\n", "300"},
+		{ctrlR + "6*", "\x1b[36m7\x1b[0m\r\n", "42"},
+	} {
+		before := len(u.raw())
+		u.gets(c.keys, c.want)
+		if screen := u.raw()[before:]; !strings.Contains(screen, c.painted) {
+			t.Errorf("%q drew %q", c.keys, screen)
+		}
+	}
+}
+
 func TestProgressBar(t *testing.T) {
 	t.Parallel()
 	u := atPrompt(t, setup{})

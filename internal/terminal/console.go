@@ -18,11 +18,12 @@ import (
 type style string
 
 const (
-	bold  style = "1"
-	faint style = "2"
-	red   style = "31"
-	green style = "32"
-	cyan  style = "36"
+	bold    style = "1"
+	faint   style = "2"
+	red     style = "31"
+	green   style = "32"
+	magenta style = "35"
+	cyan    style = "36"
 )
 
 // A stream is standard output or standard error.

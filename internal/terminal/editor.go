@@ -27,7 +27,7 @@ const (
 
 var (
 	toEditor   = strings.NewReplacer("\t", shownTab, "\n", shownNewline)
-	fromEditor = strings.NewReplacer(shownTab, "\t", shownNewline, "\n", " "+mark, " ")
+	fromEditor = strings.NewReplacer(repaintKeys, "", repaintMark, "", shownTab, "\t", shownNewline, "\n", " "+mark, " ")
 )
 
 const (
@@ -43,10 +43,14 @@ type editor struct {
 	keyboard *keyboard
 	complete func(code string, cursor int) session.Completion
 
-	liner      *liner.State // nil until the first line that can be edited
-	newHistory []string     // what liner has not been told yet
-	before     []string     // the cell's earlier lines
+	liner       *liner.State // nil until the first line that can be edited
+	newHistory  []string     // what liner has not been told yet
+	before      []string     // the cell's earlier lines
+	open        nesting      // what they leave open
+	repaintStep repaintStep
 }
+
+func (e *editor) highlight(line string) string { return e.out.highlight(e.open.literal, line) }
 
 func (e *editor) remember(code string) { e.newHistory = append(e.newHistory, code) }
 
@@ -55,6 +59,9 @@ func (e *editor) readLine(ctx context.Context, before []string) (line string, er
 	prompt := firstPrompt
 	if len(before) > 0 {
 		prompt = morePrompt
+		e.open.add(before[len(before)-1])
+	} else {
+		e.open = nesting{}
 	}
 	if e.out.isTerminal && liner.TerminalSupported() && e.out.width() >= minEditorWidth {
 		line, err = e.edit(prompt, before)
@@ -100,8 +107,8 @@ func (e *editor) edit(prompt string, before []string) (string, error) {
 	for _, code := range e.newHistory {
 		e.liner.AppendHistory(toEditor.Replace(code))
 	}
-	e.newHistory, e.before = nil, before
-	line, err := e.keyboard.edit(e.liner, prompt, func() string { return indentAfter(before) })
+	e.newHistory, e.before, e.repaintStep = nil, before, dropMark
+	line, err := e.keyboard.edit(e.liner, prompt, func() string { return indentAfter(before) }, e.highlight)
 	if err == liner.ErrPromptAborted || err == liner.ErrInternal { // the second is a garbled escape sequence
 		err = context.Canceled
 	}
@@ -133,6 +140,9 @@ func (e *editor) completeWord(line string, position int) (head string, words []s
 	defer func() { _ = recover() }()
 	runes := []rune(line)
 	head, tail = string(runes[:position]), string(runes[position:])
+	if e.isRepainting(head) {
+		return e.repaint(head, tail)
+	}
 	typed := fromEditor.Replace(head)
 	last, _ := utf8.DecodeLastRuneInString(typed)
 	earlier := strings.Join(append(e.before[:len(e.before):len(e.before)], ""), "\n")

@@ -33,8 +33,9 @@ func (k *keyboard) newLiner() (*liner.State, error) {
 // isPasting is false because pasted tabs never reach liner as Tab keys.
 func (*keyboard) isPasting() bool { return false }
 
-// edit reads one line. indent gives the text that a typed line starts with.
-func (k *keyboard) edit(state *liner.State, prompt string, indent func() string) (string, error) {
+// edit reads one line. indent gives the text that a typed line starts with,
+// and highlight colours a pasted one.
+func (k *keyboard) edit(state *liner.State, prompt string, indent func() string, highlight func(string) string) (string, error) {
 	if !k.editing.Load() {
 		// liner redraws from the left edge. A row of spaces reaches the next row
 		// only if something, perhaps another program, has left text on this one.
@@ -43,7 +44,7 @@ func (k *keyboard) edit(state *liner.State, prompt string, indent func() string)
 	k.startEditing()
 	if end := bytes.IndexByte(k.in.unread, '\n'); end >= 0 && !slices.ContainsFunc(k.in.unread[:end], isEditingKey) {
 		line := string(k.in.take(end + 1)[:end])
-		_, err := k.out.Write([]byte(prompt + strings.ReplaceAll(line, "\t", indentation) + "\n"))
+		_, err := k.out.Write([]byte(prompt + strings.ReplaceAll(highlight(line), "\t", indentation) + "\n"))
 		return line, err
 	}
 	suggestion := ""
@@ -84,7 +85,9 @@ func (k *keyboard) feed(ctx context.Context, indent string) {
 			keys[n-1] = keyLineEnd // makes liner redraw
 		}
 		text := strings.Repeat("\b", unwantedIndent(indent, keys)) + toLiner.Replace(string(keys))
-		indent = ""
+		if indent = ""; last == '\n' && k.out.colour {
+			text = text[:len(text)-1] + repaintKeys + "\n"
+		}
 		if _, err := k.toLiner.WriteString(text); err != nil || last == '\n' || last == keyInterrupt {
 			return
 		}
