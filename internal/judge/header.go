@@ -2,8 +2,10 @@ package judge
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -31,7 +33,9 @@ func isHeading(text string) bool {
 	switch {
 	case len(words) == 0 || isNumber[0] || !strings.ContainsFunc(text, unicode.IsLetter):
 		return false
-	case len(words) == 4 && isNumber[1] && isNumber[3] && len(words[0])+len(words[2]) == 2: // a=34 b=12
+	case len(words) == 4 && isNumber[1] && isNumber[3] && len(words[0])+len(words[2]) == 2: // a 34 b 12
+		return false
+	case labelledPair().MatchString(text):
 		return false
 	case len(words) != 2:
 		return true
@@ -41,6 +45,33 @@ func isHeading(text string) bool {
 		return len(words[0]) > 2 && !unicode.IsLower([]rune(words[0])[0]) && !strings.ContainsAny(words[0], "0123456789")
 	}
 	return !unicode.IsDigit(rune(words[0][0])) || strings.HasPrefix(words[0], "1st")
+}
+
+// labelledPair matches x1=34 x2=12 and {"a": 34, "b": 12}.
+var labelledPair = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\W*(\pL\w*"? *[:=] *\d+\W*){2}$`)
+})
+
+// twoCells returns the cells of a sheet's row that has two, and their separator.
+func twoCells(text string) (cells []string, separator rune) {
+	for _, separator := range separators[:4] {
+		if cells := cut(text, separator).filled(); len(cells) == 2 {
+			return cells, separator
+		}
+	}
+	return nil, 0
+}
+
+// wordBesideNumber returns the word of a row such as "TBD,12", which is a spoilt
+// pair unless a header follows it. For any other row it returns "".
+func wordBesideNumber(text string) string {
+	cells, _ := twoCells(text)
+	for i, cell := range cells {
+		if word := cells[1-i]; allDigits(cell) && !strings.ContainsAny(word, " :") {
+			return word
+		}
+	}
+	return ""
 }
 
 func isMonth(word string) bool {

@@ -20,6 +20,7 @@ type pairReader struct {
 	pairs int64   // read so far
 
 	heading   string // the last one, which joined files repeat
+	spoilt    error  // if that heading may be a pair with a word in one cell
 	columns   *columns
 	count     int64
 	countLine int // 0 if there is no count
@@ -51,6 +52,8 @@ func (p *pairReader) next() error {
 			return p.lines.fault(err)
 		case !isPair:
 			continue
+		case p.spoilt != nil:
+			return p.spoilt
 		case p.a.Sign() == 0 && p.b.Sign() == 0:
 			return p.end()
 		case p.countReached():
@@ -82,7 +85,7 @@ func (p *pairReader) parse(line []byte) (isPair bool, err error) {
 	}
 	atTop := p.pairs == 0
 	if atTop && strings.HasPrefix(text, "#") && findColumns(text) != nil && !strings.HasPrefix(text, "# ") {
-		p.heading, p.columns = text, findColumns(text)
+		p.setHeading(text)
 	}
 	if p.columns == nil || withoutComment(text) == "" { // other columns may hold any text
 		text = withoutComment(text)
@@ -91,17 +94,17 @@ func (p *pairReader) parse(line []byte) (isPair bool, err error) {
 		return false, nil
 	}
 	if atTop && p.columns == nil && isHeading(text) {
-		p.heading, p.columns = text, findColumns(text)
+		p.setHeading(text)
 		return false, nil
 	}
 	r, err := p.read(text)
 	switch {
 	case err != nil && atTop && errors.As(err, new(notNumberError)):
-		return false, fmt.Errorf("%w; if this line is a title, start it with #", err)
+		return false, mayBeTitle(err)
 	case err != nil:
 		return false, err
 	case len(r.numbers) == 1:
-		if emptyFirstCell := strings.IndexAny(strings.TrimLeft(text, `"`), ",;") == 0; !emptyFirstCell && p.setCount(r.numbers[0]) {
+		if !p.lacksCell(text) && p.setCount(r.numbers[0]) {
 			return false, nil
 		}
 		return false, fmt.Errorf("expected two numbers, found only %s", quoted(r.numbers[0]))
@@ -113,6 +116,23 @@ func (p *pairReader) parse(line []byte) (isPair bool, err error) {
 		p.doubtful, p.doubtfulLine, p.lastSeen = text, p.lines.number, 0
 	}
 	return true, p.noteSeparator(r.separator)
+}
+
+func (p *pairReader) setHeading(text string) {
+	p.heading, p.columns, p.spoilt = text, findColumns(text), nil
+	if word := wordBesideNumber(text); word != "" {
+		p.spoilt = p.lines.fault(mayBeTitle(notNumberError(word)))
+	}
+}
+
+func mayBeTitle(err error) error {
+	return fmt.Errorf("%w; if this line is a title, start it with #", err)
+}
+
+// lacksCell reports whether a line with one number is a pair with an empty cell, and so no count.
+func (p *pairReader) lacksCell(text string) bool {
+	names, separator := twoCells(p.heading)
+	return strings.IndexAny(strings.TrimLeft(text, `"`), ",;") == 0 || names != nil && strings.ContainsRune(text, separator)
 }
 
 // setNumber goes through package exact, whose parser is quicker for huge numbers.
