@@ -17,9 +17,9 @@ type Inversion struct {
 	Skip []uint64
 }
 
-// Count looks for an Inversion of F(n) = terms[n] − terms[0]. It
-// skips no prime, then 2, then other small sets, and takes the first for which
-// Q has a formula. Its limits are those of [Sequence].
+// Count looks for an Inversion of F(n) = terms[n] − terms[0]. It skips no prime,
+// then 2, then other small sets, until Q has a formula, and then any further prime
+// that makes the formula shorter. Its limits are those of [Sequence].
 func Count(ctx context.Context, terms []int) (Inversion, error) {
 	f, err := bigTerms(terms)
 	if err != nil {
@@ -28,14 +28,39 @@ func Count(ctx context.Context, terms []int) (Inversion, error) {
 	var nearest Inversion
 	for i, skip := range skipChoices() {
 		q, err := guessInversion(ctx, f, skip)
-		if err != nil || q.Found {
-			return Inversion{q, skip}, err
+		if err != nil {
+			return Inversion{}, err
+		} else if q.Found {
+			return Inversion{q, skip}.simplest(ctx, f)
 		}
 		if i == 0 || q.rule != nil && (nearest.Q.rule == nil || q.More < nearest.Q.More) {
 			nearest = Inversion{q, skip}
 		}
 	}
 	return nearest, nil
+}
+
+// simplest tries skipping each prime p of Q's period too. If p should have been
+// skipped, Q is R(n) + R(n/p) + R(n/p²) + …, which has a period only while n is small.
+func (best Inversion) simplest(ctx context.Context, f []*big.Int) (Inversion, error) {
+	found, ok := best.Q.rule.(*quasiPolynomial)
+	if !ok {
+		return best, nil
+	}
+	for _, p := range slices.Compact(arith.Factor(uint64(len(found.numerators)))) {
+		if slices.Contains(best.Skip, p) {
+			continue
+		}
+		skip := slices.Sorted(slices.Values(append(slices.Clone(best.Skip), p)))
+		q, err := guessInversion(ctx, f, skip)
+		if err != nil {
+			return Inversion{}, err
+		}
+		if q.Found && q.Spare > best.Q.Spare {
+			best = Inversion{q, skip}
+		}
+	}
+	return best, nil
 }
 
 func skipChoices() [][]uint64 {

@@ -199,6 +199,27 @@ func TestCountReachesPublishedAnswers(t *testing.T) {
 	}
 }
 
+// Without the skip, these terms fit a period that fails further on. The first is Project Euler 643.
+func TestCountSkipsThePrimeOfAFalsePeriod(t *testing.T) {
+	isPower := func(g, p int) bool {
+		for g%p == 0 {
+			g /= p
+		}
+		return g == 1
+	}
+	for _, p := range []int{2, 3, 5, 11, 13} {
+		terms := counts(700, func(a, b int) bool { return gcd(a, b) > 1 && isPower(gcd(a, b), p) })
+		inversion := must(Count(t.Context(), terms[:61]))
+		q, ok := inversion.Q.QuasiPolynomial()
+		if !ok {
+			t.Fatalf("powers of %d: %v", p, inversion)
+		}
+		if got := must(must(arith.CoprimeCount(q, inversion.Skip...)).At(t.Context(), 700)); got.Int64() != int64(terms[700]) {
+			t.Errorf("powers of %d: %v gives %v, want %d", p, inversion, got, terms[700])
+		}
+	}
+}
+
 func TestMixedCountPredicts(t *testing.T) {
 	hidden := func(n int) int { return 6 * counts(n, func(a, b int) bool { return gcd(a, b) > 1 })[n] }
 	for name, terms := range map[string][]int{

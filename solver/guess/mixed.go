@@ -81,9 +81,10 @@ func (b stepBasis) mixture(ctx context.Context, f []*big.Int, window []residue, 
 			return Mixture{}, err
 		}
 		if _, ok := p.QuasiPolynomial(); ok && q.Found {
-			p.Spare = min(spare, p.Spare, q.Spare)
-			q.Spare = p.Spare
-			return Mixture{p, Inversion{q, skip}}, nil
+			inversion, err := Inversion{q, skip}.simplest(ctx, rest)
+			p.Spare = min(spare, p.Spare, inversion.Q.Spare)
+			inversion.Q.Spare = p.Spare
+			return Mixture{p, inversion}, err
 		}
 	}
 	return Mixture{}, nil
