@@ -207,8 +207,8 @@ func TestCountSkipsThePrimeOfAFalsePeriod(t *testing.T) {
 		}
 		return g == 1
 	}
-	for _, p := range []int{2, 3, 5, 11, 13} {
-		terms := counts(700, func(a, b int) bool { return gcd(a, b) > 1 && isPower(gcd(a, b), p) })
+	for _, p := range []int{2, 3, 5, 11, 13, 17} {
+		terms := counts(700, func(a, b int) bool { return (p > 2 || gcd(a, b) > 1) && isPower(gcd(a, b), p) })
 		inversion := must(Count(t.Context(), terms[:61]))
 		q, ok := inversion.Q.QuasiPolynomial()
 		if !ok {
