@@ -231,6 +231,19 @@ func TestFamiliesStopAndReportProgress(t *testing.T) {
 	}
 }
 
+func TestALongRowOfRays(t *testing.T) {
+	const n = 9 * pollEvery
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	row := make([]uint64, n/64+1)
+	if err := markAbove(&run{ctx: cancelled}, row, 0, n, []int{2}); !errors.Is(err, context.Canceled) || row[n/64-1] != 0 {
+		t.Errorf("got %v, and marks %x at the end", err, row[n/64-1])
+	}
+	if got := fmt.Sprint(must(must(Rays([]int{3})).Losing(t.Context(), n))); got != "[[0] [1] [2]]" {
+		t.Errorf("got %.100s", got)
+	}
+}
+
 func TestGoroutinesShareAGame(t *testing.T) {
 	for _, fresh := range []func() *Game{
 		Grundys, Wythoff, func() *Game { return New(euclidRule) }, func() *Game { return NewHeap(grundysRule).Misere() },

@@ -101,10 +101,8 @@ func (g *rayGame) solveOutcomes(r *run, corner point) (*losingBox, error) {
 			if slices.Contains(strides, 1) {
 				break
 			}
-			for _, stride := range strides {
-				for above := z + stride; above <= corner[2]; above += stride {
-					winning[above/64] |= 1 << (above % 64)
-				}
+			if err := markAbove(r, winning, z, corner[2], strides); err != nil {
+				return nil, err
 			}
 		}
 		for _, z := range box.last[first:] {
@@ -118,6 +116,22 @@ func (g *rayGame) solveOutcomes(r *run, corner point) (*losingBox, error) {
 		}
 	}
 	return box, nil
+}
+
+// markAbove marks the positions of a row, up to last, that can move to z.
+func markAbove(r *run, winning []uint64, z, last int, strides []int) error {
+	for _, stride := range strides {
+		for above := z + stride; above <= last; {
+			end := min(last, above+stride*pollEvery) // one row may take seconds
+			if err := r.spend((end-above)/stride + 1); err != nil {
+				return err
+			}
+			for ; above <= end; above += stride {
+				winning[above/64] |= 1 << (above % 64)
+			}
+		}
+	}
+	return nil
 }
 
 // advance moves the shadow to the row at (x, y), and adds it to winning.
