@@ -7,6 +7,7 @@
 package check
 
 import (
+	"cmp"
 	"go/types"
 	"sync"
 
@@ -44,6 +45,7 @@ const (
 func (c *Checker) Check(env *Env, source *Source, mode Mode) ([]*Unit, error) {
 	parts, problems := c.parts(source)
 	if problems != nil {
+		problems[0].Hint = cmp.Or(problems[0].Hint, hintHabit(problems[0]))
 		return nil, problems
 	}
 	var units []*Unit
@@ -96,9 +98,10 @@ func (c *Checker) checkPart(env *Env, p *plan) (*Unit, Problems) {
 		d.refuseMisuse()
 		own, dropped := d.sortErrors()
 		switch {
+		case dropped || d.noteChanges(): // a change may bring back a function that the cell calls
 		case own != nil:
 			return nil, own
-		case !dropped && !d.noteChanges():
+		default:
 			return d.unit(env)
 		}
 	}

@@ -23,7 +23,7 @@ var usersWords = strings.NewReplacer(" of untyped int type Int", " of type Int",
 	" in assignment to _ identifier", "")
 
 func readError(err types.Error) typeError {
-	e := typeError{err.Pos, err.Pos, strings.TrimSuffix(usersWords.Replace(Plain(err.Msg)), ":")}
+	e := typeError{err.Pos, err.Pos, strings.TrimSuffix(usersWords.Replace(Plain(withoutConversions(err.Msg))), ":")}
 	// The extent is not exported, but go/types keeps it for tools to read this way.
 	fields := reflect.ValueOf(err)
 	if end := fields.FieldByName("go116end"); end.IsValid() && token.Pos(fields.FieldByName("go116start").Int()) == e.start {
@@ -32,20 +32,37 @@ func readError(err types.Error) typeError {
 	return e
 }
 
+var insertedConversion = regexp.MustCompile(`Int` + marker + `\w+\(`)
+
+// withoutConversions takes the conversions that widening made out of a message.
+func withoutConversions(message string) string {
+	for {
+		at := insertedConversion.FindStringIndex(message)
+		if at == nil {
+			return message
+		}
+		end, depth := at[1], 0
+		for ; end < len(message) && (message[end] != ')' || depth > 0); end++ {
+			depth += strings.Count(message[end:end+1], "(") - strings.Count(message[end:end+1], ")")
+		}
+		message = message[:at[0]] + message[at[1]:end] + strings.TrimPrefix(message[end:], ")")
+	}
+}
+
 func (d *draft) fail(at ast.Node, format string, args ...any) {
 	d.errors = append(d.errors, typeError{at.Pos(), at.End(), Plain(fmt.Sprintf(format, args...))})
 }
 
-// pedantic matches the errors that guard a finished program, and would only be
-// in the way of an experiment.
-var pedantic = regexp.MustCompile(`declared and not used|^initialization cycle`)
-
 func (d *draft) tolerates(e typeError) bool {
+	// Some errors guard a finished program, and would only be in the way of an experiment.
+	experiment := !d.part.program || d.owner(e.start) != nil
 	switch {
 	case strings.HasPrefix(e.message, "\t"): // more about the error before
 		return true
-	case pedantic.MatchString(e.message):
-		return !d.part.program || d.owner(e.start) != nil
+	case strings.Contains(e.message, "declared and not used"):
+		return experiment
+	case strings.HasPrefix(e.message, "initialization cycle"):
+		return experiment && !d.declaresConstant(e.start)
 	case strings.HasSuffix(e.message, "is not used"):
 		// A top-level expression is there to be shown; but to drop what append returns is a slip.
 		i := slices.IndexFunc(d.body, func(s ast.Stmt) bool { return s.Pos() == e.start })
@@ -54,6 +71,15 @@ func (d *draft) tolerates(e typeError) bool {
 		}
 		_, isExpression := d.body[i].(*ast.ExprStmt)
 		return isExpression && (i == len(d.body)-1 || !strings.HasPrefix(e.message, "append("))
+	}
+	return false
+}
+
+func (d *draft) declaresConstant(pos token.Pos) bool {
+	for n := range ast.Preorder(d.file) {
+		if group, ok := n.(*ast.GenDecl); ok && group.Tok == token.CONST && group.Pos() <= pos && pos < group.End() {
+			return true
+		}
 	}
 	return false
 }
@@ -73,15 +99,14 @@ const maxProblems = 5
 // sortErrors returns the errors in the cell's own text. If it has none, the
 // earlier declarations that have some are dropped.
 func (d *draft) sortErrors() (own Problems, dropped bool) {
-	for _, e := range d.errors {
-		if d.owner(e.start) == nil {
-			own = append(own, d.problem(e))
-		}
+	errs := slices.DeleteFunc(slices.Clone(d.errors), func(e typeError) bool { return d.owner(e.start) != nil })
+	slices.SortStableFunc(errs, func(a, b typeError) int { return cmp.Compare(d.Position(a.start).Offset, d.Position(b.start).Offset) })
+	errs = slices.CompactFunc(errs, func(a, b typeError) bool { return d.Position(a.start) == d.Position(b.start) })
+	for _, e := range errs[:min(len(errs), maxProblems)] {
+		own = append(own, d.problem(e))
 	}
 	if own != nil {
-		slices.SortStableFunc(own, func(a, b Problem) int { return cmp.Compare(a.Position.Offset, b.Position.Offset) })
-		own = slices.CompactFunc(own, func(a, b Problem) bool { return a.Position == b.Position })
-		return own[:min(len(own), maxProblems)], false
+		return own, false
 	}
 	for _, e := range d.errors {
 		if earlier := d.owner(e.start); d.dropped[earlier] == nil {
@@ -96,7 +121,9 @@ func (d *draft) problem(e typeError) Problem {
 	if original, ok := d.masked[e.start]; ok && original.end == e.end {
 		e = original
 	}
-	return Problem{d.Position(e.start), e.message, d.hint(e)}
+	p := Problem{Position: d.Position(e.start), Message: e.message}
+	p.Hint = cmp.Or(hintHabit(p), d.hint(e))
+	return p
 }
 
 // refuseMisuse adds the errors that go/types cannot know of.
@@ -120,7 +147,7 @@ func (d *draft) refuseMisuse() {
 	}
 	if answer := d.env.entries[answerName]; answer.automatic {
 		for _, p := range d.declarations {
-			references(p.tree, func(id *ast.Ident, _ bool) {
+			references(p.tree, func(id *ast.Ident, _ ast.Expr) {
 				if obj := d.info.Uses[id]; id.Name == answerName && obj != nil && IsTopLevel(obj) && !d.defines(answerName) {
 					d.fail(id, "undefined: ans (a function cannot use the last value shown, which keeps changing)")
 				}

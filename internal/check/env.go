@@ -21,6 +21,9 @@ type entry struct {
 	declaration *declaration
 	// automatic marks the variable ans, unless the user declared it.
 	automatic bool
+	// casual marks a variable whose name the user has never given to anything
+	// that could be called or imported.
+	casual bool
 }
 
 // A declaration is kept as text, to be checked again when what it uses changes.

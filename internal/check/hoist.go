@@ -16,9 +16,9 @@ import (
 // variable is renamed "x·1" from its definition on.
 
 // references visits the identifiers under root that are looked up in scopes,
-// and says whether each is followed by a selector.
-func references(root ast.Node, visit func(id *ast.Ident, qualifies bool)) {
-	skip, qualifiers := map[*ast.Ident]bool{}, map[ast.Expr]bool{}
+// each with the selector or call that it starts, if any.
+func references(root ast.Node, visit func(id *ast.Ident, use ast.Expr)) {
+	skip, uses := map[*ast.Ident]bool{}, map[ast.Expr]ast.Expr{}
 	skipNames := func(fields *ast.FieldList) {
 		for _, f := range fields.List {
 			for _, name := range f.Names {
@@ -29,7 +29,9 @@ func references(root ast.Node, visit func(id *ast.Ident, qualifies bool)) {
 	for n := range ast.Preorder(root) {
 		switch n := n.(type) {
 		case *ast.SelectorExpr:
-			skip[n.Sel], qualifiers[n.X] = true, true
+			skip[n.Sel], uses[n.X] = true, n
+		case *ast.CallExpr:
+			uses[n.Fun] = n
 		case *ast.StructType:
 			skipNames(n.Fields)
 		case *ast.InterfaceType:
@@ -42,7 +44,7 @@ func references(root ast.Node, visit func(id *ast.Ident, qualifies bool)) {
 			skip[n.Label] = true
 		case *ast.Ident:
 			if !skip[n] {
-				visit(n, qualifiers[n])
+				visit(n, uses[n])
 			}
 		}
 	}
@@ -90,7 +92,7 @@ func (d *draft) hoist(list []ast.Stmt) {
 }
 
 func (h hoister) rename(n ast.Node) {
-	references(n, func(id *ast.Ident, _ bool) {
+	references(n, func(id *ast.Ident, _ ast.Expr) {
 		h.mentioned[id.Name] = true
 		if name, ok := h.current[id.Name]; ok {
 			id.Name = name

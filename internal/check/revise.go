@@ -36,7 +36,7 @@ func (d *draft) postponeRetyping() bool {
 		}
 		used := d.env.isUsed(name)
 		for _, p := range d.declarations {
-			references(p.tree, func(use *ast.Ident, _ bool) {
+			references(p.tree, func(use *ast.Ident, _ ast.Expr) {
 				obj := d.info.Uses[use]
 				used = used || !p.earlier && p.start < start && obj != nil && IsTopLevel(obj) && Plain(use.Name) == name
 			})
@@ -56,6 +56,9 @@ func (d *draft) postponeRetyping() bool {
 // that now have another type. One of the same type just takes the old one's place.
 func (d *draft) noteChanges() (found bool) {
 	note := func(name string, now types.Object) {
+		if now == nil { // its declaration has an error
+			return
+		}
 		before := d.env.entries[name]
 		_, wasVar := before.object.(*types.Var)
 		wasFunc, _ := before.object.(*types.Func)

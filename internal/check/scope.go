@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/bezout-lab/bezout/stdlib"
@@ -12,14 +14,52 @@ import (
 // fillScope gives a new package the outside names that the tree under root
 // mentions, and no others, so that a cell costs the same however many came before.
 func (d *draft) fillScope(root ast.Node) {
-	references(root, func(id *ast.Ident, qualifies bool) {
-		if d.declared[id.Name] || d.outside.Lookup(id.Name) != nil {
-			return
-		}
-		if obj := d.resolve(id.Name, qualifies); obj != nil {
-			d.outside.Insert(obj)
+	uses := map[string][]ast.Expr{}
+	references(root, func(id *ast.Ident, use ast.Expr) {
+		if !d.declared[id.Name] {
+			uses[id.Name] = append(uses[id.Name], use)
 		}
 	})
+	for _, name := range slices.Sorted(maps.Keys(uses)) {
+		resolve := d.resolve
+		if d.meansPredeclared(name, uses[name]) {
+			resolve = d.resolvePredeclared
+		}
+		if obj := resolve(name, slices.ContainsFunc(uses[name], isSelector)); obj != nil {
+			d.outside.Insert(obj)
+		}
+	}
+}
+
+func isSelector(e ast.Expr) bool {
+	_, ok := e.(*ast.SelectorExpr)
+	return ok
+}
+
+// meansPredeclared reports whether an earlier cell's variable hides a built-in or a
+// package, and fits none of the uses. So "primes := primes(100)" can be run twice.
+func (d *draft) meansPredeclared(name string, uses []ast.Expr) bool {
+	variable := d.env.entries[name]
+	if !variable.casual || !d.isPredeclared(name) {
+		return false
+	}
+	_, isPackage := stdlib.PathOf(name)
+	return !slices.ContainsFunc(uses, func(use ast.Expr) bool {
+		switch use := use.(type) {
+		case *ast.CallExpr:
+			return isPackage
+		case *ast.SelectorExpr:
+			member, _, _ := types.LookupFieldOrMethod(variable.object.Type(), true, d.pkg, use.Sel.Name)
+			return member != nil || !isPackage || !d.exports(name, use.Sel.Name)
+		}
+		return true
+	})
+}
+
+// exports reports whether the package that a name means with no import has the given member.
+func (d *draft) exports(name, member string) bool {
+	pkg, ok := d.resolvePredeclared(name, true).(*types.PkgName)
+	return ok && token.IsExported(member) && pkg.Imported().Scope().Lookup(member) != nil
 }
 
 // resolve finds a name that the cell does not declare.
@@ -41,6 +81,11 @@ func (d *draft) resolve(name string, qualifies bool) types.Object {
 			return obj
 		}
 	}
+	return d.resolvePredeclared(name, qualifies)
+}
+
+// resolvePredeclared finds a name of the prelude, or a package if the name qualifies another.
+func (d *draft) resolvePredeclared(name string, qualifies bool) types.Object {
 	if types.Universe.Lookup(name) != nil {
 		return nil
 	}
@@ -50,10 +95,7 @@ func (d *draft) resolve(name string, qualifies bool) types.Object {
 		}
 		return d.standIn(name, obj)
 	}
-	if path, ok := stdlib.PathOf(name); qualifies && (ok || name == "unsafe") {
-		if !ok {
-			path = name
-		}
+	if path, ok := stdlib.PathOf(name); ok && qualifies {
 		if pkg, err := d.importPackage(path); err == nil {
 			return types.NewPkgName(token.NoPos, d.pkg, name, pkg)
 		}

@@ -59,12 +59,16 @@ func (d *draft) unit(before *Env) (*Unit, Problems) {
 	d.recordDeclarations(u)
 	for _, decl := range d.respelled {
 		id := declaringIdents(decl)[0]
-		d.env.entries[id.Name] = entry{object: d.info.Defs[id], automatic: d.env.entries[id.Name].automatic}
+		renewed := d.env.entries[id.Name]
+		renewed.object = d.info.Defs[id]
+		d.env.entries[id.Name] = renewed
 	}
 	for _, id := range d.defined {
 		v := d.info.Defs[id].(*types.Var)
 		u.Variables = append(u.Variables, v)
-		d.env.entries[Plain(id.Name)] = entry{object: lasting(v)}
+		earlier, existed := d.env.entries[Plain(id.Name)]
+		_, callable := v.Type().Underlying().(*types.Signature)
+		d.env.entries[Plain(id.Name)] = entry{object: lasting(v), casual: !callable && (!existed || earlier.casual)}
 	}
 	d.markShown(u)
 	d.callEntryPoints(u)
@@ -83,7 +87,7 @@ func (d *draft) recordDeclarations(u *Unit) {
 	for _, p := range d.declarations {
 		u.Declarations = append(u.Declarations, p.tree)
 		kept := &declaration{chunk: p.chunk, order: p.order, uses: map[string]bool{}}
-		references(p.tree, func(id *ast.Ident, _ bool) {
+		references(p.tree, func(id *ast.Ident, _ ast.Expr) {
 			if obj := d.info.Uses[id]; obj != nil && (!IsUsers(obj) || IsTopLevel(obj)) {
 				kept.uses[Plain(id.Name)] = true
 			}
@@ -115,7 +119,7 @@ func (d *draft) recordDropped() []Problem {
 		if replacements[old] == nil {
 			broken := &declaration{chunk: old.chunk, order: old.order, uses: map[string]bool{}, broken: problem}
 			file, _ := d.parse(old.chunk)
-			references(file.Decls[0], func(id *ast.Ident, _ bool) { broken.uses[id.Name] = true })
+			references(file.Decls[0], func(id *ast.Ident, _ ast.Expr) { broken.uses[id.Name] = true })
 			replacements[old] = broken
 			if old.broken == nil {
 				warnings = append(warnings, Problem{

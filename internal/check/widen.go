@@ -40,6 +40,7 @@ func (d *draft) widen() bool {
 			}
 		case *ast.CallExpr:
 			d.widenCall(edits, n)
+			d.widenInference(edits, n)
 		case *ast.CompositeLit:
 			renamed = d.restoreFieldNames(n) || renamed
 		}
@@ -47,7 +48,7 @@ func (d *draft) widen() bool {
 			d.widenConstant(edits, e, failing)
 			for _, failure := range failing[e.Pos()] {
 				if failure.end == e.End() {
-					d.widenOperand(edits, e, stack[len(stack)-1], failure)
+					d.widenOperand(edits, e, stack, failure)
 				}
 			}
 		}
@@ -84,13 +85,17 @@ func IsInt(t types.Type) bool {
 // hasKind reports whether e is a value of one of Go's own types of the given kind.
 func (d *draft) hasKind(e ast.Expr, kind types.BasicInfo) bool {
 	tv := d.info.Types[e]
-	if !tv.IsValue() || tv.Type == nil || IsInt(tv.Type) {
+	return tv.IsValue() && tv.Type != nil && hasKind(tv.Type, kind)
+}
+
+func hasKind(t types.Type, kind types.BasicInfo) bool {
+	if IsInt(t) {
 		return false
 	}
-	if param, ok := tv.Type.(*types.TypeParam); ok {
+	if param, ok := t.(*types.TypeParam); ok {
 		return kind == types.IsInteger && types.ConvertibleTo(param, types.Typ[types.String]) && types.ConvertibleTo(param, types.Typ[types.Int])
 	}
-	basic, ok := tv.Type.Underlying().(*types.Basic)
+	basic, ok := t.Underlying().(*types.Basic)
 	return ok && basic.Info()&kind != 0 && basic.Info()&types.IsUntyped == 0
 }
 
@@ -182,13 +187,17 @@ func fitsInt(v constant.Value) bool {
 }
 
 // widenOperand converts e if that may cure the error that go/types found in it.
-func (d *draft) widenOperand(edits map[ast.Expr]ast.Expr, e ast.Expr, parent ast.Node, failure typeError) {
+func (d *draft) widenOperand(edits map[ast.Expr]ast.Expr, e ast.Expr, stack []ast.Node, failure typeError) {
 	if _, tried := d.masked[e.Pos()]; tried && isConversion(d.info, e, IsInt) {
 		return
 	}
-	tv := d.info.Types[e]
+	tv, parent := d.info.Types[e], stack[len(stack)-1]
 	wantsInt := strings.Contains(failure.message, " as Int value")
 	switch {
+	case wantsInt && isTuple(tv.Type):
+		if widened := d.widenResults(e, stack); widened != nil {
+			edits[e] = widened
+		}
 	case wantsInt && d.hasKind(e, types.IsInteger):
 		edits[e] = d.toInt(e)
 	case wantsInt && d.isPreludeCall(parent) && tv.Type == types.Typ[types.Float64]:
@@ -207,13 +216,7 @@ func (d *draft) isPreludeCall(n ast.Node) bool {
 	if !ok {
 		return false
 	}
-	var callee types.Object
-	switch fn := ast.Unparen(c.Fun).(type) {
-	case *ast.Ident:
-		callee = d.info.Uses[fn]
-	case *ast.SelectorExpr:
-		callee = d.info.Uses[fn.Sel]
-	}
+	callee := d.calleeOf(c)
 	return callee != nil && callee.Pkg() != nil && !IsUsers(callee)
 }
 

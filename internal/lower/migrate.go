@@ -3,7 +3,8 @@ package lower
 import (
 	"maps"
 	"reflect"
-	"strings"
+	"slices"
+	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -119,6 +120,11 @@ func (m *migration) reach(t reflect.Type, addr unsafe.Pointer, count int) {
 	}
 }
 
+// passivePackages have types that only their holders touch; "" is that of unnamed types.
+var passivePackages = []string{"", "main", "container/list", "container/ring", "errors", "fmt"}
+
+var syncMapType = reflect.TypeFor[sync.Map]()
+
 func (m *migration) mayHoldInterface(t reflect.Type) bool {
 	if holds, ok := m.holds[t]; ok {
 		return holds
@@ -126,7 +132,9 @@ func (m *migration) mayHoldInterface(t reflect.Type) bool {
 	m.holds[t] = true // of a recursive type, while its parts are looked at
 	holds := t.Kind() == reflect.Interface || t.Kind() == reflect.Func
 	switch path := t.PkgPath(); {
-	case path != "" && path != "main" && !strings.HasPrefix(path, "container/"): // other goroutines may be using it
+	case t == syncMapType:
+		holds = true
+	case !slices.Contains(passivePackages, path): // other goroutines may be using it
 	case t.Kind() == reflect.Struct:
 		for f := range t.Fields() {
 			holds = holds || m.mayHoldInterface(f.Type)
@@ -150,6 +158,9 @@ func (m *migration) rewriteAll(r region) (changed bool) {
 // rewrite updates one value, and queues those that it points to.
 func (m *migration) rewrite(t reflect.Type, addr unsafe.Pointer) (changed bool) {
 	if !m.mayHoldInterface(t) {
+		return false
+	} else if t == syncMapType {
+		m.rewriteSyncMap((*sync.Map)(addr))
 		return false
 	}
 	switch v := rtype.At(t, addr).Value(); t.Kind() {
@@ -203,6 +214,17 @@ func (m *migration) rewriteMap(table reflect.Value) {
 		if keyChanged := m.rewrite(t.Key(), key.UnsafePointer()); m.rewrite(t.Elem(), elem.UnsafePointer()) || keyChanged {
 			table.SetMapIndex(oldKey, reflect.Value{})
 			table.SetMapIndex(key.Elem(), elem.Elem())
+		}
+	}
+}
+
+func (m *migration) rewriteSyncMap(table *sync.Map) {
+	t := reflect.TypeFor[any]()
+	for oldKey, old := range table.Range {
+		key, elem := oldKey, old
+		if keyChanged := m.rewrite(t, unsafe.Pointer(&key)); m.rewrite(t, unsafe.Pointer(&elem)) || keyChanged {
+			table.Delete(oldKey)
+			table.Store(key, elem)
 		}
 	}
 }

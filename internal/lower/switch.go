@@ -56,15 +56,19 @@ func fallsThrough(body []ast.Stmt) bool {
 
 func (f *function) switchStatement(s *ast.SwitchStmt, label types.Object) {
 	f.statement(s.Init)
-	test := f.condition
+	tag := f.boolean(true, boolType)
 	if s.Tag != nil {
-		tag := f.copyOf(f.evaluate(s.Tag, vm.None))
-		test = func(e ast.Expr, yes, no vm.Label) {
-			defer f.release(len(f.busy))
-			x := f.evaluate(e, vm.None)
-			f.b.Pos = e.Pos()
-			f.compare(tag, token.EQL, x, yes, no)
+		tag = f.copyOf(f.evaluate(s.Tag, vm.None))
+	}
+	test := func(e ast.Expr, yes, no vm.Label) {
+		if s.Tag == nil && !types.IsInterface(f.typeOfExpr(e)) {
+			f.condition(e, yes, no)
+			return
 		}
+		defer f.release(len(f.busy))
+		x := f.evaluate(e, vm.None)
+		f.b.Pos = e.Pos()
+		f.compare(tag, token.EQL, x, yes, no)
 	}
 	f.clauses(s.Body, label, test, func(*ast.CaseClause) {})
 }
