@@ -76,3 +76,7 @@ func (l *Library) Stream(f *os.File) (io.ReadWriter, bool) { return host.Stream(
 
 // Unstream returns the file that v stands in for, if v came from [Library.Stream].
 func Unstream(v any) (*os.File, bool) { return host.Unstream(v) }
+
+// ExpectsEvents reports whether something outside the cells, such as a timer, might
+// wake their goroutines. It goes by the names given to [Library.Value] and [Library.Method].
+func (l *Library) ExpectsEvents() bool { return l.process.ExpectsEvents() }

@@ -22,3 +22,9 @@ func MapFind(t, m, key unsafe.Pointer) unsafe.Pointer
 //go:linkname MapSet reflect.mapassign0
 //go:noescape
 func MapSet(t, m, key, elem unsafe.Pointer)
+
+// MapDelete deletes m[*key].
+//
+//go:linkname MapDelete reflect.mapdelete
+//go:noescape
+func MapDelete(t, m, key unsafe.Pointer)

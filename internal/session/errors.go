@@ -13,7 +13,6 @@ import (
 	"github.com/bezout-lab/bezout/internal/display"
 	"github.com/bezout-lab/bezout/internal/lower"
 	"github.com/bezout-lab/bezout/internal/task"
-	"github.com/bezout-lab/bezout/internal/vm"
 )
 
 // ErrInterrupted is the error of a cell whose context was cancelled.
@@ -98,6 +97,8 @@ func (s *Session) runError(cause error) error {
 		return &ExitError{Code: cause.Code}
 	case *task.Panic:
 		return s.panicError(cause)
+	case *task.Fatal:
+		return &Error{"error", cause.Error(), s.formatFailure(check.Problem{Message: cause.Error(), Hint: remedies[cause.Err]}, cause.Trace)}
 	}
 	if cause == ErrInterrupted {
 		return cause
@@ -106,24 +107,28 @@ func (s *Session) runError(cause error) error {
 }
 
 func (s *Session) panicError(p *task.Panic) *Error {
-	e := &Error{Kind: "error"}
-	problem := check.Problem{}
 	if failure, ok := p.Value.(*task.Failure); ok {
-		e.Message = failure.Error()
-	} else if err, ok := p.Value.(error); ok && err == vm.ErrOverflow {
-		e.Message = err.Error()
-	} else {
-		e.Kind, e.Message, problem.Message = "panic", s.panicText(p.Value), "panic: "
+		return &Error{"error", failure.Error(), s.formatFailure(check.Problem{Message: failure.Error()}, p.Trace)}
 	}
-	problem.Message += e.Message
-	if len(p.Trace) > 0 {
-		problem.Position = s.checker.Position(p.Trace[0].Pos)
+	text := s.panicText(p.Value)
+	return &Error{"panic", text, s.formatFailure(check.Problem{Message: "panic: " + text}, p.Trace)}
+}
+
+// remedies says what to try about a fatal error.
+var remedies = map[error]string{
+	task.ErrMapRace: "guard the map with a sync.Mutex, or give each goroutine its own",
+}
+
+// formatFailure writes a problem at the innermost of calls, and then the chain.
+func (s *Session) formatFailure(problem check.Problem, calls []task.Call) string {
+	if len(calls) == 0 {
+		return formatProblem(problem)
 	}
-	e.report = formatProblem(problem)
-	if len(p.Trace) > 1 || len(p.Trace) == 1 && p.Trace[0].Function != "" {
-		e.report += s.formatTrace(p.Trace)
+	problem.Position = s.checker.Position(calls[0].Pos)
+	if len(calls) == 1 && calls[0].Function == "" {
+		return formatProblem(problem)
 	}
-	return e
+	return formatProblem(problem) + s.formatTrace(calls)
 }
 
 // panicText writes a panic's value. That may run the user's methods, which get a task of their own.

@@ -67,7 +67,7 @@ func (c Cell) source() *check.Source {
 func (s *Session) showing(show func(display.Data)) lower.Show {
 	return func(values []any, routine bool) {
 		if !routine || values[len(values)-1] != nil {
-			d := display.Value(values...)
+			d := display.Value(task.Steady(values)...)
 			task.ExitIfStopped()
 			show(d)
 		}

@@ -43,12 +43,7 @@ func (s *Session) run(ctx context.Context, hints bool, f func()) error {
 	if hints {
 		defer s.suggestNative(t)()
 	}
-	select {
-	case <-done:
-	case <-ctx.Done():
-		t.Stop(ErrInterrupted)
-	case <-t.Context().Done():
-	}
+	s.wait(ctx, t, done)
 	if !t.Stopped() {
 		s.leaveRunning(t, stopWatching)
 		return nil

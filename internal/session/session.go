@@ -32,7 +32,8 @@ type Options struct {
 	// MemoryLimit is the most heap, in bytes. The default is $BEZOUT_MEMORY, or
 	// else half the machine's memory.
 	MemoryLimit int64
-	// StateDir is where the journal of inputs is kept; "" keeps none.
+	// StateDir is where the journal of inputs is kept; "" keeps none. A session with
+	// a journal or a terminal has a person at it, who decides when a deadlock ends.
 	StateDir string
 	// OnTerminal gives shell commands the process's own terminal.
 	OnTerminal bool

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -29,6 +30,8 @@ type label struct {
 	// with the same label, make their own.
 	owner uintptr
 	stack Stack
+	// main is set for the first goroutine of the task to have a stack.
+	main bool
 }
 
 // A Stack is the interpreter's record of the calls in progress on one goroutine.
@@ -54,7 +57,7 @@ func StackOf(id uintptr, start func(*Task) Stack) Stack {
 		return l.stack
 	}
 	t := Current()
-	l := &label{task: t, owner: id, stack: start(t)}
+	l := &label{task: t, owner: id, stack: start(t), main: t.started.CompareAndSwap(false, true)}
 	setGoroutineLabel(unsafe.Pointer(l))
 	return l.stack
 }
@@ -83,11 +86,36 @@ type Panic struct {
 
 func (*Panic) Error() string { return "panic" }
 
+// A Fatal is the cause of a task that did what would end a Go program, with no
+// chance to recover.
+type Fatal struct {
+	Err   error
+	Trace []Call
+}
+
+func (f *Fatal) Error() string { return f.Err.Error() }
+
+// Fault stops the calling goroutine's task with a Fatal, and does not return.
+func Fault(err error) { Abort(&Fatal{err, trace(nil)}) }
+
+// trace returns the calling goroutine's Stack's Trace, if it has been interpreting.
+func trace(v any) []Call {
+	if l := (*label)(goroutineLabel()); l != nil && l.stack != nil {
+		return l.stack.Trace(v)
+	}
+	return nil
+}
+
+// goroutines is the sum of Live over all tasks.
+var goroutines atomic.Int64
+
 // Go runs f in a new goroutine of the task. A panic stops the task, not the process.
 func (t *Task) Go(f func()) {
 	t.live.Add(1)
+	goroutines.Add(1)
 	go func() {
 		defer t.live.Add(-1)
+		defer goroutines.Add(-1)
 		t.Call(f)
 	}()
 }
@@ -98,11 +126,7 @@ func (t *Task) Call(f func()) {
 	debug.SetPanicOnFault(true) // a wild pointer, from unsafe or a data race, need not cost the session
 	defer func() {
 		if v := recover(); v != nil {
-			cause := &Panic{Value: v}
-			if stack := (*label)(goroutineLabel()).stack; stack != nil {
-				cause.Trace = stack.Trace(v)
-			}
-			t.Stop(cause)
+			t.Stop(&Panic{v, trace(v)})
 			runtime.Goexit()
 		}
 	}()

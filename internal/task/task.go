@@ -43,6 +43,9 @@ type Task struct {
 	allowance atomic.Int64
 	answered  atomic.Int64
 	live      atomic.Int64
+	// started is set once a goroutine has a Stack, and parked once that one has been in Park.
+	started atomic.Bool
+	parked  atomic.Pointer[label]
 }
 
 // New returns a task whose context has the values of ctx. Only Stop ends it.

@@ -1,9 +1,9 @@
 // Package vm runs lowered functions on yaegi.
 //
 // A function is a flat list of instructions on numbered slots. Those that yaegi
-// gets right (operators, assignment, indexing, maps, branches) are written out
+// gets right (operators, assignment, indexing, branches) are written out
 // as Go statements, which yaegi compiles into a graph of closures. The others
-// (calls, closures, interfaces, defer, channels) are empty statements there,
+// (calls, closures, interfaces, defer, maps, channels) are empty statements there,
 // whose closures this package supplies. It also makes the frames and steps
 // through the graph itself. That is what lets it stop at any loop or call, give
 // the position of a panic, and unwind in linear time.
@@ -38,6 +38,7 @@ type instruction struct {
 	Op
 	text string       // the statement that yaegi compiles
 	do   func(*Frame) // its replacement, if any
+	call *callSite    // set if do is a call
 	// into is the slot in which the statement's right side is to be left.
 	into Slot
 	// explain returns Go's error for a panic that came from reflection.
@@ -110,7 +111,11 @@ func (b *Builder) statement(op Op, into Slot, format string, args ...any) *instr
 }
 
 // supply adds an instruction that do performs.
-func (b *Builder) supply(op Op, do func(*Frame)) { b.statement(op, None, "{}").do = do }
+func (b *Builder) supply(op Op, do func(*Frame)) *instruction {
+	in := b.statement(op, None, "{}")
+	in.do = do
+	return in
+}
 
 // NewLabel returns a label that Mark will place.
 func (b *Builder) NewLabel() Label {

@@ -76,9 +76,9 @@ func init() {
 	}
 }
 
-// closureOf returns the closure behind a func value, or nil if it is native.
+// closureOf returns the closure behind a func value, or nil if it is nil or native.
 func closureOf(fn unsafe.Pointer) *closure {
-	if *(*uintptr)(fn) != gates.stub {
+	if fn == nil || *(*uintptr)(fn) != gates.stub {
 		return nil
 	}
 	target := *(*unsafe.Pointer)(unsafe.Add(fn, gates.offset))
@@ -102,16 +102,57 @@ func VisitCaptured(fn unsafe.Pointer, visit func(t reflect.Type, addr unsafe.Poi
 }
 
 func (f *Frame) call(c *closure, args, results []Slot) {
+	callee := f.start(c, args)
+	callee.run()
+	f.finish(callee, results)
+}
+
+func (f *Frame) start(c *closure, args []Slot) *Frame {
 	callee := f.thread.push(c)
 	for i, p := range callee.code.params {
 		p.move(callee.addr(p.slot), f.addr(args[i]))
 	}
-	callee.run()
+	return callee
+}
+
+func (f *Frame) finish(callee *Frame, results []Slot) {
 	for i, dst := range results {
 		r := callee.code.results[i]
 		r.move(f.addr(dst), callee.addr(r.slot))
 	}
 	callee.pop()
+}
+
+// A callSite is an instruction that may call an interpreted function.
+type callSite struct {
+	// static is the function; if it is nil, that is the func value in fn.
+	static        *closure
+	fn            Slot
+	args, results []Slot
+	next          step
+}
+
+// step returns the step of the call, which interpret goes on with if it can. The
+// call of a nil or native func value is left to otherwise.
+func (site callSite) step(otherwise func(*Frame), next step) step {
+	site.next = next
+	return func(f *Frame) step {
+		c := site.static
+		if c == nil {
+			if c = closureOf(*at[unsafe.Pointer](f, site.fn)); c == nil {
+				otherwise(f)
+				return next
+			}
+		}
+		callee := f.start(c, site.args)
+		if callee.code.defers == None && callee.code.compiled.Load() == nil {
+			callee.site, f.thread.calling = &site, true
+			return nil
+		}
+		callee.run()
+		f.finish(callee, site.results)
+		return next
+	}
 }
 
 // A nativeCall passes slots to compiled code of one signature.
@@ -155,13 +196,14 @@ func (c *nativeCall) run(f *Frame, fn unsafe.Pointer, args, results []Slot) {
 // Call calls fn. Results may be nil if none is wanted; variadic arguments come as one slice.
 func (b *Builder) Call(fn *Function, args, results []Slot) {
 	c := &closure{function: fn}
-	b.supply(Op{Kind: OpCall, Out: results, In: args, Detail: fn}, func(f *Frame) { f.call(c, args, results) })
+	in := b.supply(Op{Kind: OpCall, Out: results, In: args, Detail: fn}, func(f *Frame) { f.call(c, args, results) })
+	in.call = &callSite{static: c, args: args, results: results}
 }
 
 // CallValue calls the func value in fn.
 func (b *Builder) CallValue(fn Slot, args, results []Slot) {
 	native := newNativeCall(b.Type(fn))
-	b.supply(Op{Kind: OpCallValue, Out: results, In: append(slots(fn), args...)}, func(f *Frame) {
+	in := b.supply(Op{Kind: OpCallValue, Out: results, In: append(slots(fn), args...)}, func(f *Frame) {
 		value := *at[unsafe.Pointer](f, fn)
 		if value == nil {
 			panic(errNilPointer)
@@ -172,6 +214,7 @@ func (b *Builder) CallValue(fn Slot, args, results []Slot) {
 			native.run(f, f.addr(fn), args, results)
 		}
 	})
+	in.call = &callSite{fn: fn, args: args, results: results}
 }
 
 // Closure sets dst to a func value for code that shares the given variables.

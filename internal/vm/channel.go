@@ -62,7 +62,10 @@ func (b *Builder) Select(chosen Slot, cases []Case, block bool) {
 		if block {
 			choices[len(cases)] = reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(f.thread.task.Context().Done())}
 		}
-		i, received, ok := reflect.Select(choices)
+		var i int
+		var received reflect.Value
+		var ok bool
+		task.Park(func() { i, received, ok = reflect.Select(choices) })
 		switch {
 		case i == len(cases) && block:
 			runtime.Goexit()

@@ -37,10 +37,9 @@ func EnterCompiled() (allowance unsafe.Pointer, stack int64) {
 // CheckCompiled is called when compiled code reckons that it has used its
 // allowance. It returns the true amount, if that is less.
 func CheckCompiled() (stack int64) {
-	t := currentThread()
 	task.ExitIfStopped()
 	if rtype.StackBytes() > task.MaxStack-task.MaxStack/16 { // the margin keeps these checks rare
-		t.overflow()
+		task.Fault(errOverflow)
 	}
 	return int64(rtype.StackBytes())
 }

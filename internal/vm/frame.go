@@ -12,9 +12,7 @@ import (
 // MaxDepth is the most interpreted calls that one goroutine may have in progress.
 const MaxDepth = 1 << 20
 
-// ErrOverflow is the value of the panic that ends endless recursion. As in Go,
-// it cannot be recovered.
-var ErrOverflow = errors.New("stack overflow: recursion is endless, or too deep")
+var errOverflow = errors.New("stack overflow: recursion is endless, or too deep")
 
 // A Frame is a call in progress. It starts as yaegi's frame does, and yaegi's
 // closures read nothing of it but slots.
@@ -27,6 +25,8 @@ type Frame struct {
 	thread *thread
 	caller *Frame
 	depth  int
+	// site is the caller's instruction, unless the frame has its own call of run.
+	site *callSite
 	// panicking is what this frame's deferred calls may recover.
 	panicking *panicking
 	// inNative is set while the frame waits for compiled code, which has no frames.
@@ -42,6 +42,8 @@ type thread struct {
 	panicking *panicking
 	// compiled is set once a compiled cell has run on the goroutine.
 	compiled bool
+	// calling is set by a step that has pushed a frame for interpret to go on in.
+	calling bool
 }
 
 func currentThread() *thread {
@@ -74,12 +76,12 @@ func (t *thread) push(c *closure) *Frame {
 	if f == nil {
 		f = code.newFrame()
 	}
-	f.thread, f.caller, f.depth, f.at, f.inNative = t, t.top, 0, nil, false
+	f.thread, f.caller, f.site, f.depth, f.at, f.inNative = t, t.top, nil, 0, nil, false
 	if t.top != nil {
 		f.depth = t.top.depth + 1
 	}
 	if f.depth%256 == 0 && (f.depth >= MaxDepth || rtype.StackBytes() > task.MaxStack) {
-		t.overflow()
+		task.Fault(errOverflow)
 	}
 	for i, variable := range c.captured {
 		f.slots[code.captures[i]].Addr = variable
@@ -87,8 +89,6 @@ func (t *thread) push(c *closure) *Frame {
 	t.top = f
 	return f
 }
-
-func (t *thread) overflow() { task.Abort(&task.Panic{Value: ErrOverflow, Trace: t.Trace(nil)}) }
 
 // pop ends a call whose results have been read.
 func (f *Frame) pop() {
@@ -107,9 +107,28 @@ func (f *Frame) run() {
 	f.poll()
 	if f.code.defers != None {
 		f.runDeferring()
-		return
+	} else {
+		f.interpret()
 	}
-	for next := f.code.first; next != nil; next = next(f) {
-		f.at = next
+}
+
+// interpret steps through f and the plain calls that it makes. Those take none of
+// the goroutine's stack, which the runtime would copy and scan over and over.
+func (f *Frame) interpret() {
+	for t, next := f.thread, f.code.first; ; {
+		for ; next != nil; next = next(f) {
+			f.at = next
+		}
+		switch site, caller := f.site, f.caller; {
+		case t.calling:
+			f, t.calling = t.top, false
+			f.poll()
+			next = f.code.first
+		case site != nil:
+			caller.finish(f, site.results)
+			f, next = caller, site.next
+		default:
+			return
+		}
 	}
 }

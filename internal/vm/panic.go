@@ -122,11 +122,7 @@ func (f *Frame) runDeferring() {
 			f.runDeferred()
 		}
 	}()
-	f.panicking = f.thread.attempt(func() {
-		for next := f.code.first; next != nil; next = next(f) {
-			f.at = next
-		}
-	})
+	f.panicking = f.thread.attempt(f.interpret)
 	p := f.runDeferred()
 	exiting = false
 	if p != nil {

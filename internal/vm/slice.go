@@ -218,6 +218,10 @@ func (b *Builder) Copy(count, to, from Slot) {
 
 // Clear clears the slice or map x.
 func (b *Builder) Clear(x Slot) {
+	if b.Type(x).Kind() == reflect.Map {
+		b.clearMap(x)
+		return
+	}
 	b.supply(op(OpClear, None, x), func(f *Frame) { f.slots[x].Value().Clear() })
 }
 

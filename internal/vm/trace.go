@@ -51,7 +51,7 @@ func (t *thread) Trace(v any) []task.Call {
 	}
 	var calls chain
 	f := p.from
-	// Each call of run on the stack is the next of the interpreter's frames.
+	// Each call of run on the stack is the next of the interpreter's frames that has no site.
 	run := runtime.FuncForPC(reflect.ValueOf((*Frame).run).Pointer()).Name()
 	for frames, more := runtime.CallersFrames(p.stack), p.stack != nil; more; {
 		var frame runtime.Frame
@@ -62,6 +62,9 @@ func (t *thread) Trace(v any) []task.Call {
 				calls.add(site.Code, &site.Code.body[site.Index])
 			}
 		} else if frame.Function == run && f != nil {
+			for ; f.site != nil; f = f.caller {
+				calls.add(f.code, f.instruction())
+			}
 			calls.add(f.code, f.instruction())
 			f = f.caller
 		}

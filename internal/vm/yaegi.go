@@ -139,6 +139,10 @@ func patch(statement *node, in instruction, nop func(*node)) {
 				next = *l.step.of(following)
 			}
 			do := in.do
+			if in.call != nil {
+				*l.step.of(n) = in.call.step(do, next)
+				return
+			}
 			*l.step.of(n) = func(f *Frame) step {
 				do(f)
 				return next

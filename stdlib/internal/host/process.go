@@ -8,6 +8,7 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"sync/atomic"
 
 	"github.com/bezout-lab/bezout/internal/task"
 )
@@ -20,6 +21,7 @@ type Process struct {
 	commandLine           *flag.FlagSet
 	usage                 func()
 	logs                  logs
+	expectsEvents         atomic.Bool
 
 	tables map[string]table // by import path
 }
@@ -43,6 +45,7 @@ func NewProcess(args []string) *Process {
 // method: the replacement if there is one, else original. It is not safe for
 // concurrent use, though the replacements are as safe as their originals.
 func (p *Process) Replace(path, name string, original any) any {
+	p.noteEventSource(path, name)
 	if reason, ok := refusals[path+"."+name]; ok {
 		return reflect.MakeFunc(reflect.TypeOf(original), func([]reflect.Value) []reflect.Value {
 			task.Failf("%s.%s is not available in a cell: %s", path, name, reason)

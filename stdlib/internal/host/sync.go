@@ -42,14 +42,16 @@ func await(wait, undo func()) {
 		}()
 		wait()
 	}()
-	select {
-	case failure := <-finished:
-		if failure != nil {
-			panic(failure)
+	task.Park(func() {
+		select {
+		case failure := <-finished:
+			if failure != nil {
+				panic(failure)
+			}
+		case <-ctx.Done():
+			runtime.Goexit()
 		}
-	case <-ctx.Done():
-		runtime.Goexit()
-	}
+	})
 }
 
 // acquire takes a contended lock. Most are free again after a few yields.
@@ -159,7 +161,7 @@ func waitForCond(c *sync.Cond) {
 			time.Sleep(time.Millisecond)
 		}
 	})()
-	c.Wait()
+	task.Park(func() { c.Wait() })
 	if t.Stopped() {
 		c.L.Unlock()
 		runtime.Goexit()

@@ -1,0 +1,61 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/bezout-lab/bezout/internal/task"
+)
+
+func TestARaceOnAMapEndsOnlyTheCell(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	u := newTypist(t, "")
+	for _, use := range []string{"m[1] = 1", "_ = m[1]", "_, _ = m[1]", "delete(m, 1)", "clear(m)", "for range m {}", "for range maps.Keys(m) {}"} {
+		u.expect("m := map[int]int{}", "")
+		_, err := u.Eval(context.Background(), Cell{Code: "go func() { for { " + use + " } }(); for i := 0; ; i++ { m[i%64] = i }"})
+		if failure, ok := errors.AsType[*Error](err); !ok || failure.Message != task.ErrMapRace.Error() {
+			t.Errorf("%s ended with %v", use, err)
+		}
+		u.expect("m[-1] = 5; m[-1]", "5")
+	}
+}
+
+func TestMapsThatAreSharedRightlyAreLeftAlone(t *testing.T) {
+	u := newTypist(t, "")
+	// There are more maps than claims, so some that are in use at once share one.
+	u.expect(`table := map[int]int{1: 1}; counts := map[int]int{}; var mu sync.Mutex; var wg sync.WaitGroup
+		for range 2000 {
+			wg.Go(func() {
+				var none map[int]int
+				own := map[int]int{}
+				for range 50 { own[0] += table[1] + none[1] }
+				mu.Lock(); counts[0] += own[0]; mu.Unlock()
+			})
+		}
+		wg.Wait(); counts[0]`, "100000")
+	u.expect("go func() { for { counts[0] = 100000 } }()", "")
+	for range 20 {
+		u.expect(`fmt.Printf("%v ", counts); counts`, `map\[0:100000] map\[0:100000]`)
+	}
+}
+
+func TestADeadlockAtThePromptWaitsForAnInterrupt(t *testing.T) {
+	var warnings capture
+	s := New(Options{Stderr: &warnings, OnTerminal: true})
+	defer s.Close()
+	ctx, cancel := context.WithCancel(context.Background())
+	go func() {
+		eventually(time.Now().Add(time.Minute), func() bool { return warnings.String() != "" })
+		cancel()
+	}()
+	if _, err := s.Eval(ctx, Cell{Code: "select {}"}); !errors.Is(err, ErrInterrupted) {
+		t.Errorf("ended with %v", err)
+	}
+	if !strings.HasPrefix(warnings.String(), "cell 1:1:1: all goroutines are asleep") {
+		t.Errorf("warned %q", warnings.String())
+	}
+}
