@@ -64,6 +64,34 @@ func TestHeatMapHasTheFirstIndexAlongX(t *testing.T) {
 	}
 }
 
+func TestNoCharacterVanishes(t *testing.T) {
+	seen := map[string]string{}
+	for _, title := range []string{"n/2", "⌊n/2⌋", "⌈n/2⌉", "n/2游"} {
+		pixels := string(drawPNG(t, figure.Figure{Title: title}).(*image.RGBA).Pix)
+		if other, ok := seen[pixels]; ok {
+			t.Errorf("%s looks like %s", title, other)
+		}
+		seen[pixels] = title
+	}
+}
+
+func TestTypeset(t *testing.T) {
+	for number, want := range map[string]string{
+		"0": "0", "-1": "−1", "0.25": "0.25", "1e5": "10⁵", "-1e-12": "−10⁻¹²", "2.5e30": "2.5×10³⁰", "1.1e7": "1.1×10⁷",
+	} {
+		if got := typeset(number); got != want {
+			t.Errorf("%s is %s, want %s", number, got, want)
+		}
+	}
+}
+
+func TestALongLabelStaysLegible(t *testing.T) {
+	got := newLabel("the number of losing positions with no pile above the limit", 11, 0, 0).fittedTo(200)
+	if got.text != "the number of losing positions\nwith no pile above the limit" || got.style.Font.Size != 11 {
+		t.Errorf("got %q at size %v", got.text, got.style.Font.Size)
+	}
+}
+
 func TestAwkwardFiguresMakeValidFiles(t *testing.T) {
 	const text = `</text><script>"&` + "\x00\xff"
 	long := strings.Repeat("W", 1000)

@@ -2,12 +2,12 @@ package chart
 
 import (
 	"image"
+	"image/color"
 	"image/draw"
 	"math"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
-	"gonum.org/v1/plot/vg"
 	vgdraw "gonum.org/v1/plot/vg/draw"
 
 	"github.com/bezout-lab/bezout/internal/display"
@@ -33,9 +33,18 @@ func drawHeatMap(c vgdraw.Canvas, p *plot.Plot, g *figure.Grid) {
 			ramp[i] = float64(i) / 255
 		}
 		c.DrawImage(bar, cellsImage([]figure.Numbers{ramp}, false))
+		if g.Least != "" {
+			least := bar
+			least.Max.Y = bar.Min.Y + 4
+			c.SetColor(color.White)
+			c.Fill(least.Path())
+		}
+		c.SetLineStyle(p.Y.LineStyle) // or white cells would merge with the page
+		c.Stroke(c.Path())
+		c.Stroke(bar.Path())
 		for _, t := range g.Ticks {
 			c.StrokeLine2(p.Y.LineStyle, bar.Max.X, c.Y(t.At), bar.Max.X+3, c.Y(t.At))
-			c.FillText(textStyle(10, text.XLeft, text.YBottom), vg.Point{X: bar.Max.X + 6, Y: c.Y(t.At) - 4}, t.Label)
+			newLabel(typeset(t.Label), tickSize, text.XLeft, text.YBottom).draw(c, bar.Max.X+6, c.Y(t.At)-4)
 		}
 	}))
 	p.Draw(c)

@@ -1,7 +1,9 @@
 package chart
 
 import (
+	"cmp"
 	"image/color"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
@@ -85,36 +87,38 @@ func drawTrace(c draw.Canvas, n int, trace figure.Trace) {
 	}
 }
 
-// drawLegend names the traces in centred rows at the top of c, where they hide
+// drawLegend names the traces in centred columns at the top of c, where they hide
 // no data, and returns the height used.
 func drawLegend(c draw.Canvas, traces []figure.Trace) (used vg.Length) {
-	const sample, gap, rowHeight = 20, 14, 14
+	const sample, gap, rowHeight, mostRows = 24, 14, 14, 7
 	if len(traces) == 0 || traces[0].Name == "" {
 		return 0
 	}
-	widest := c.Size().X/vg.Length(ceilDiv(len(traces), 7)) - sample - 4 - gap - 1 // so, at most 7 rows
-	style := func(t figure.Trace) text.Style {
-		return shrinkToFit(textStyle(10, text.XLeft, text.YBottom), t.Name, widest)
+	names := make([]label, len(traces))
+	for n, trace := range traces {
+		names[n] = newLabel(trace.Name, nameSize, text.XLeft, text.YBottom).shrunkTo(c.Size().X/vg.Length(ceilDiv(len(traces), mostRows)) - sample - gap)
 	}
-	size := func(t figure.Trace) vg.Length { return sample + 4 + style(t).Width(t.Name) + gap }
-	for n := 0; n < len(traces); used += rowHeight {
-		end, total := n+1, size(traces[n])
-		for ; end < len(traces) && total+size(traces[end]) <= c.Size().X; end++ {
-			total += size(traces[end])
-		}
-		x, y := c.Center().X-(total-gap)/2, c.Max.Y-used-5
-		for ; n < end; n++ {
-			line, dot := traceStyles(n, traces[n])
-			if dot.Radius = 2.4; len(traces[n].Lines) > 0 {
-				c.StrokeLine2(line, x, y, x+sample, y)
-			} else {
-				c.DrawGlyph(dot, vg.Point{X: x + sample*0.75, Y: y})
-			}
-			c.FillText(style(traces[n]), vg.Point{X: x + sample + 4, Y: y - 4}, traces[n].Name)
-			x += size(traces[n])
+	var starts []vg.Length // of each column, and of one more
+	rows := 0
+	for rows < mostRows && (rows == 0 || starts[len(starts)-1] > c.Size().X) {
+		rows, starts = rows+1, []vg.Length{0}
+		for column := range slices.Chunk(names, rows) {
+			widest := slices.MaxFunc(column, func(a, b label) int { return cmp.Compare(a.width(), b.width()) })
+			starts = append(starts, starts[len(starts)-1]+sample+widest.width()+gap)
 		}
 	}
-	return used + 4
+	left := c.Center().X - (starts[len(starts)-1]-gap)/2
+	for n, trace := range traces {
+		x, y := left+starts[n/rows], c.Max.Y-vg.Length(n%rows)*rowHeight-5
+		line, dot := traceStyles(n, trace)
+		if dot.Radius = 2.4; len(trace.Lines) > 0 {
+			c.StrokeLine2(line, x, y, x+sample-4, y)
+		} else {
+			c.DrawGlyph(dot, vg.Point{X: x + sample - 9, Y: y})
+		}
+		names[n].draw(c, x+sample, y-4)
+	}
+	return vg.Length(rows)*rowHeight + 4
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -118,9 +118,23 @@ func TestHeatMapText(t *testing.T) {
 0 ┤██··
   └─┬─┬
     0 1
-   █ 0   ▓▒░· rising to 4`[1:]
+   █ 0   ▓▒░· rising to 4
+   1 of 6 values left blank: not finite`[1:]
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestTextFitsEightyColumns(t *testing.T) {
+	series := slices.Repeat([]Series{{Y: Numbers{1e12, 1e12 + 100}}}, MaxSeries)
+	lines := strings.Split(Figure{Series: series}.Text(), "\n")
+	for _, line := range lines {
+		if len([]rune(line)) > 80 {
+			t.Errorf("too wide: %s", line)
+		}
+	}
+	if len(lines) > 24 || !strings.HasSuffix(lines[len(lines)-1], "L series 21") {
+		t.Errorf("got\n%s", strings.Join(lines, "\n"))
 	}
 }
 

@@ -32,9 +32,9 @@ type Grid struct {
 	// Cells[x][y] is a place on the colour scale, which is 0 for Low, or else NaN.
 	// All columns have one length.
 	Cells     []Numbers
-	Ticks     []Tick  // of the colour scale
-	Low, High float64 // the least and the greatest value
-	Least     string  // what Low means, if it is to stand out
+	Ticks     []Tick // of the colour scale
+	Low, High string // the least and the greatest value
+	Least     string // what Low means, if it is to stand out
 }
 
 // Room is how much detail a medium can show.
@@ -115,14 +115,17 @@ func (f Figure) laySeries(l *Layout, room Room) {
 
 func (f Figure) layHeat(l *Layout, room Room) {
 	var values extent
-	width, height := len(f.Heat), 0
+	width, height, total := len(f.Heat), 0, 0
 	for _, column := range f.Heat {
-		height = max(height, len(column))
+		height, total = max(height, len(column)), total+len(column)
 		for _, v := range column {
 			if finite(v) {
 				values.add(v)
 			}
 		}
+	}
+	if values.count < total {
+		l.Notes = append(l.Notes, fmt.Sprintf("%d of %d values left blank: not finite", total-values.count, total))
 	}
 	blockX, blockY := max(1, ceilDiv(width, room.CellsX)), max(1, ceilDiv(height, room.CellsY))
 	if blockX*blockY > 1 {
@@ -130,7 +133,10 @@ func (f Figure) layHeat(l *Layout, room Room) {
 	}
 	colours := newScale(values, false, 0)
 	colours.low = values.low // even if all values are equal
-	g := &Grid{Ticks: colours.ticks(room.Ticks, math.MaxInt), Low: values.low, High: values.high, Least: printable(f.Least)}
+	g := &Grid{Ticks: colours.ticks(room.Ticks, math.MaxInt), Low: plain(values.low), High: plain(values.high), Least: printable(f.Least)}
+	if values.low == values.high {
+		g.Ticks = []Tick{{0, g.Low}}
+	}
 	g.Cells = make([]Numbers, max(1, ceilDiv(width, blockX)))
 	for x := range g.Cells {
 		g.Cells[x] = make(Numbers, max(1, ceilDiv(height, blockY)))

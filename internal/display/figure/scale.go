@@ -154,6 +154,14 @@ func decimal(digits int64, exponent int) float64 {
 	return v
 }
 
+// plain writes v in full, unless it is very large or very small.
+func plain(v float64) string {
+	if size := math.Abs(v); size >= 1e7 || size < 1e-3 {
+		return scientific(v)
+	}
+	return strconv.FormatFloat(v, 'f', -1, 64)
+}
+
 // scientific writes v as one types it in a cell: 1.5e9.
 func scientific(v float64) string {
 	if v == 0 {

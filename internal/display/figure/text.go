@@ -9,10 +9,12 @@ import (
 )
 
 const (
+	pageColumns           = 80
 	textColumns, textRows = 64, 16
 	textCells             = 34 // of a heat map, each way
 	// marks tell several series apart, since text has no colour.
-	marks = "*o+x#@%&=ABCDEFGHIJKL"
+	marks  = "*o+x#@%&=ABCDEFGHIJKL"
+	keyGap = "   "
 	// shades run from the least value of a heat map, which alone gets the first, to the greatest.
 	shades = "█▓▒░·"
 )
@@ -20,16 +22,21 @@ const (
 // Text draws f in about 80 columns.
 func (f Figure) Text() string {
 	l := f.Lay(Room{Ticks: 6, Characters: textColumns, CellsX: textCells, CellsY: textCells, SquareLabels: textColumns})
-	draw := tracesText
-	if l.Grid != nil {
-		draw = gridText
+	margin := 0
+	for _, t := range l.YTicks {
+		margin = max(margin, len(t.Label))
 	}
-	rows, key := draw(l)
+	var rows [][]rune
+	var key []string
+	if l.Grid != nil {
+		rows, key = gridText(l.Grid)
+	} else {
+		rows, key = tracesText(l.Traces, min(textColumns, pageColumns-margin-4))
+	}
 
-	labels, margin := make([]string, len(rows)), 0
+	labels := make([]string, len(rows))
 	for _, t := range l.YTicks {
 		labels[len(rows)-1-cellAt(t.At, len(rows))] = t.Label
-		margin = max(margin, len(t.Label))
 	}
 	indent, width := strings.Repeat(" ", margin+1), len(rows[0])
 	centred := func(s string) string {
@@ -75,14 +82,14 @@ func blankRows(columns, rows int) [][]rune {
 // brailleDots are the bits of the 2×4 dots in a Braille character, top row first.
 var brailleDots = [4][2]rune{{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}}
 
-func tracesText(l Layout) (rows [][]rune, key []string) {
-	const across, down = 2 * textColumns, 4 * textRows
-	rows = blankRows(textColumns, textRows)
-	for n, trace := range l.Traces {
+func tracesText(traces []Trace, columns int) (rows [][]rune, key []string) {
+	across, down := 2*columns, 4*textRows
+	rows = blankRows(columns, textRows)
+	for n, trace := range traces {
 		mark := rune(marks[n%len(marks)])
 		set := func(p Point) {
 			x, y := cellAt(p.X, across), down-1-cellAt(p.Y, down)
-			if cell := &rows[y/4][x/2]; len(l.Traces) > 1 {
+			if cell := &rows[y/4][x/2]; len(traces) > 1 {
 				*cell = mark
 			} else {
 				*cell = max(*cell, '\u2800') | brailleDots[y%4][x%2]
@@ -91,7 +98,7 @@ func tracesText(l Layout) (rows [][]rune, key []string) {
 		for _, line := range trace.Lines {
 			for i, q := range line[1:] {
 				p := line[i]
-				steps := math.Ceil(max(1, math.Abs(q.X-p.X)*across, math.Abs(q.Y-p.Y)*down))
+				steps := math.Ceil(max(1, math.Abs(q.X-p.X)*float64(across), math.Abs(q.Y-p.Y)*float64(down)))
 				for k := range int(steps) + 1 {
 					set(Point{p.X + (q.X-p.X)*float64(k)/steps, p.Y + (q.Y-p.Y)*float64(k)/steps})
 				}
@@ -100,17 +107,21 @@ func tracesText(l Layout) (rows [][]rune, key []string) {
 		for _, p := range trace.Dots {
 			set(p)
 		}
-		if len(l.Traces) > 1 {
-			key = append(key, string(mark)+" "+trace.Name)
+		entry := trace.Name
+		if len(traces) > 1 {
+			entry = string(mark) + " " + entry
+		}
+		if last := len(key) - 1; last >= 0 && utf8.RuneCountInString(key[last]+keyGap+entry) <= columns {
+			key[last] += keyGap + entry
 		} else {
-			key = append(key, trace.Name)
+			key = append(key, entry)
 		}
 	}
 	return rows, key
 }
 
-func gridText(l Layout) (rows [][]rune, key []string) {
-	g, levels := l.Grid, []rune(shades)
+func gridText(g *Grid) (rows [][]rune, key []string) {
+	levels := []rune(shades)
 	height := len(g.Cells[0])
 	rows = blankRows(2*len(g.Cells), height) // two characters are about square
 	for x, column := range g.Cells {
@@ -129,8 +140,8 @@ func gridText(l Layout) (rows [][]rune, key []string) {
 	if g.Least != "" {
 		legend += " (" + g.Least + ")"
 	}
-	if g.Low < g.High {
-		legend += fmt.Sprintf("   %s rising to %v", string(levels[1:]), g.High)
+	if g.Low != g.High {
+		legend += fmt.Sprintf("%s%s rising to %v", keyGap, string(levels[1:]), g.High)
 	}
 	return rows, []string{legend}
 }
