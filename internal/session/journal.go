@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/bezout-lab/bezout/internal/check"
 )
 
 // DefaultStateDir is the folder for the user's history and journals, or "" if
@@ -40,6 +42,8 @@ type journal struct {
 	settled int64  // the file's size without the running input
 	written int    // cells of the session's script that the file has
 	broken  bool
+	// agreed is what was declared when the script last had all of it.
+	agreed *check.Env
 }
 
 const (
@@ -52,6 +56,7 @@ const (
 func (s *Session) journalDir() string { return filepath.Join(s.options.StateDir, "journal") }
 
 func (s *Session) journalStart(input string) {
+	s.journal.agreed = s.env
 	if len(s.inputs) == 1 {
 		if notice := s.CrashNotice(); notice != "" {
 			s.warnf("%s\n", notice)
@@ -61,6 +66,9 @@ func (s *Session) journalStart(input string) {
 }
 
 func (s *Session) journalEnd(input string, outcome error) {
+	if outcome != nil {
+		s.recordRemains(true)
+	}
 	if s.options.StateDir == "" {
 		return
 	}
@@ -81,7 +89,7 @@ func (s *Session) journalRestart() {
 	if s.journal.path != "" {
 		s.writeJournal(scriptOf(s.script[s.journal.written:]), "")
 	}
-	s.journal = journal{broken: s.journal.broken}
+	s.journal = journal{broken: s.journal.broken, agreed: s.env}
 }
 
 // commentedOut cannot make a cellMarker or a compiler directive.

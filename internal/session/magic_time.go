@@ -80,6 +80,9 @@ func (s *Session) magicTimeit(ctx context.Context, code string, cell Cell) (Resu
 		}
 		rounds, spent = append(rounds, took.Seconds()/float64(runs)), spent+took
 	}
+	if !cell.Silent {
+		s.recordRemains(false)
+	}
 	slices.Sort(rounds)
 	s.printf("%s per run (median of %s of %s; best %s)\n", formatDuration(rounds[len(rounds)/2]),
 		countOf(len(rounds), "round"), countOf(runs, "run"), formatDuration(rounds[0]))

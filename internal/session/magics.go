@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -79,6 +80,16 @@ func magics() []magic {
 	}
 }
 
+// otherKernelsMagics says what to do in place of the usual ones of IPython and GoNB.
+var otherKernelsMagics = map[string]string{
+	"%%":     "statements need no func main here, so leave the line out",
+	"%run":   "%load FILE runs a script",
+	"%pwd":   "!pwd shows the directory",
+	"%ls":    "!ls lists the directory",
+	"%env":   "use os.Getenv and os.Setenv",
+	"%%bash": "start each command with !",
+}
+
 func findMagic(name string) *magic {
 	if name == "" {
 		return nil
@@ -118,13 +129,17 @@ func (s *Session) runMagic(ctx context.Context, p part, cell Cell) (Result, erro
 	m := findMagic(p.magic)
 	var result Result
 	var err error
+	s.journal.agreed = s.env // the Go above a magic has been recorded
 	switch {
 	case m == nil:
-		err = fmt.Errorf("there is no magic %s; %s", p.magic, hintFor(p.magic, magicNames()))
+		err = fmt.Errorf("there is no magic %s; %s", p.magic, cmp.Or(otherKernelsMagics[p.magic], hintFor(p.magic, magicNames())))
 	case m.takes == takesNothing && p.argument != "", m.takes == takesGo && isBlank(p.argument):
 		err = errUsage
 	default:
 		result, err = m.run(s, ctx, p.argument, cell)
+	}
+	if err == nil {
+		s.journal.agreed = s.env
 	}
 	switch err.(type) {
 	case nil, *Error, *ExitError:

@@ -71,6 +71,7 @@ func TestMagicsStandBetweenStatements(t *testing.T) {
 	u.expect("nowhere\n$echo not reached", `error: [^$]*undefined: nowhere[^$]*`)
 	u.expect("%nonsense", `error: .*there is no magic %nonsense.*`)
 	u.expect("%tiem 1", `error: .*did you mean %time\?.*`)
+	u.expect("%%\nx", `error: .*statements need no func main.*`)
 	u.expect("%who x", `error: .*usage: %who.*`)
 	u.expect("%", `error: .*there is no magic %.*`)
 }
@@ -182,6 +183,36 @@ func TestSaveReplaysTheSession(t *testing.T) {
 	replay.expect("%load my work.bez", "40\n147")
 	replay.expect("gone", "error: .*undefined: gone.*")
 	replay.expect("%load missing.bez", "error: .*cannot read missing.bez.*")
+}
+
+func TestAReplayHasWhatAStoppedCellDeclared(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeTestFile(t, "fails.go", "// A program.\npackage main\nimport str \"strings\"\nvar n = 2\nfunc f() int { return n + len(str.ToUpper(`a`)) }\nfunc main() { panic(1) }\n")
+	const earlier = "type T int; n := 1; func f() int { return -1 }"
+	for _, c := range []struct{ stopped, question, want string }{
+		{"func f() int { return 2 }\npanic(f())", "f()", "2"},
+		{"panic(0); func f() int { return 2 } // new", "f()", "2"},
+		{"n := 2 // two\nfor i := 0; i < 3; i++ { n *= 2 }\nm := n + 1; k := 1 / (n - 16); n := 0", "n + m", "33"},
+		{"n++\n$echo\nfunc (T) String() string { return `t` }\nif x := 1; x > 0 { os.Exit(1) }", "fmt.Sprint(T(0), n)", "t 2"},
+		{"%%time\nconst (\n\ta = iota\n\tb\n)\nH(-b)", "b", "1"},
+		{"var (\n\ta = 7 // seven\n\tb = 1 / (n - 1)\n)", "a", "7"},
+		{"var (a = 7; b = 8); panic(1)", "a + b", "15"},
+		{"%load fails.go", "f()", "3"},
+		{"%%timeit\nfunc f() int { return 5 }\nf()", "f()", "5"},
+	} {
+		u := newTypist(t, t.TempDir())
+		u.enter(earlier, c.stopped, "%save -f work.bez")
+		u.expect(c.question, c.want)
+		for _, path := range []string{"work.bez", u.journal.path} {
+			replay := newTypist(t, "")
+			replay.expect("%load "+path, `warning: the replay has what (cell 2|fails.go) declared[^\n]*(\n`+c.want+`)?`)
+			replay.expect(c.question, c.want)
+		}
+	}
+
+	u := newTypist(t, "")
+	u.enter(earlier, "panic(f())", "func g() { nowhere() }", "m := 1 / (n - 1)")
+	u.expect("%save -f work.bez", "Saved 1 cell .*")
 }
 
 func TestSaveKeepsTheUsersFiles(t *testing.T) {
