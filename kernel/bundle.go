@@ -1,12 +1,14 @@
 package kernel
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -49,8 +51,8 @@ func encodeForm(mime string, form any) (encoded json.RawMessage, err error) {
 	if form, err = force(form); err != nil {
 		return nil, err
 	}
-	if bytes, ok := form.([]byte); ok && display.IsText(mime) {
-		form = string(bytes)
+	if text, ok := form.([]byte); ok && display.IsText(mime) {
+		form = string(text)
 	}
 	isJSON := strings.HasSuffix(mime, "json")
 	if text, ok := form.(string); ok && isJSON && json.Valid([]byte(text)) {
@@ -59,6 +61,9 @@ func encodeForm(mime string, form any) (encoded json.RawMessage, err error) {
 	if encoded, err = json.Marshal(form); err != nil {
 		return nil, err
 	}
+	if mime == display.JSON {
+		encoded = quoteLongIntegers(encoded)
+	}
 	if !isJSON && encoded[0] != '"' {
 		return nil, errors.New("its content must be a string or bytes")
 	}
@@ -66,6 +71,20 @@ func encodeForm(mime string, form any) (encoded json.RawMessage, err error) {
 		return nil, fmt.Errorf("it takes %d MiB, and the limit is %d MiB", len(encoded)>>20, display.MaxBytes>>20)
 	}
 	return encoded, nil
+}
+
+var jsonLiteral = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[-\d][-+.\deE]*`) })
+
+// quoteLongIntegers makes strings of the integers that a browser would round.
+func quoteLongIntegers(encoded []byte) []byte {
+	const mostExact = 1 << 53
+	return jsonLiteral().ReplaceAllFunc(encoded, func(literal []byte) []byte {
+		n, err := strconv.ParseInt(string(literal), 10, 64)
+		if bytes.ContainsAny(literal, `".eE`) || err == nil && -mostExact <= n && n <= mostExact {
+			return literal
+		}
+		return fmt.Appendf(nil, `"%s"`, literal)
+	})
 }
 
 func (o *output) encodeMap(what string, m display.MIMEMap) object {

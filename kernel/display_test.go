@@ -35,6 +35,10 @@ func (b Bold) HTML() string { return "<b>" + string(b) + "</b>" }`)
 		{`display.Any("text/html", []byte("<i>"))`, "text/html", "<i>"},
 		{`display.PNG([]byte("abc"))`, "image/png", "YWJj"},
 		{`display.JSON(map[string]any{"a": []int{1}})`, "application/json", object{"a": []any{1.0}}},
+		{
+			`display.JSON(map[string]any{"a": []any{H(1e9), -H(1e12), 1 << 53, 1<<53 + 1, 1e30, true, "\" 12345678901234567890"}})`, "application/json",
+			object{"a": []any{"202642367520564145", "-202642367284809138396117", float64(1 << 53), "9007199254740993", 1e30, true, `" 12345678901234567890`}},
+		},
 		{`display.Any("application/json", "[1]")`, "application/json", []any{1.0}},
 	} {
 		o := c.run(want.code)
