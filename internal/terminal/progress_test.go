@@ -7,6 +7,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/bezout-lab/bezout/internal/display"
 )
 
 func TestProgressBar(t *testing.T) {
@@ -51,10 +53,9 @@ func TestProgressBar(t *testing.T) {
 }
 
 func TestProgressLineFits(t *testing.T) {
-	start := time.Now()
-	c := computation{"coprimeCount", start, start.Add(time.Hour), 1e-9}
+	c := display.Computation{Label: "coprimeCount", Started: time.Now().Add(-time.Hour), Reported: time.Now(), Fraction: 1e-9}
 	for columns := 1; columns < 100; columns++ {
-		if line := c.line(c.reported, columns); len(line) >= columns {
+		if line := progressLine(c, columns); len(line) >= columns {
 			t.Errorf("%q does not fit %d columns", line, columns)
 		}
 	}
