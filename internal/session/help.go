@@ -57,7 +57,7 @@ func overview() string {
 		"last value. NAME? gives a name's meaning, limits, cost and an example.\n")
 	row := func(name, summary string) {
 		const column = 21
-		fmt.Fprintf(&page, "  %-*s %s\n", column-3, name, wrap(strings.Fields(summary), " ", column))
+		fmt.Fprintf(&page, "  %-*s %s\n", column-3, name, wrap(phrases(summary), " ", column))
 	}
 	for _, group := range stdlib.Groups() {
 		fmt.Fprintf(&page, "\n%s\n", group.Title)
@@ -70,6 +70,21 @@ func overview() string {
 		row(m.synopsis(), m.summary)
 	}
 	return page.String()
+}
+
+// phrases are the words of a text, with each formula as one.
+func phrases(text string) (all []string) {
+	joins := false
+	for word := range strings.FieldsSeq(text) {
+		isOperator := strings.Contains("+ − = < ≤ ≥", word)
+		if len(all) > 0 && (joins || isOperator) {
+			all[len(all)-1] += " " + word
+		} else {
+			all = append(all, word)
+		}
+		joins = isOperator
+	}
+	return all
 }
 
 // wrap joins words into lines that start at the given column.

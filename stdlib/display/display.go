@@ -153,7 +153,7 @@ func Any(mimeType string, data any) Data {
 		_, err := data.WriteTo(limited{&content})
 		check("Any", err)
 	default:
-		task.Failf("display.Any: cannot show a %T: want a string, bytes, a reader, or a value that renders itself", data)
+		task.Failf("display.Any: cannot show a value of type %T: want a string, bytes, a reader, or a value that renders itself", data)
 	}
 	if mimeType == "" {
 		mimeType = sniff(content.Bytes())

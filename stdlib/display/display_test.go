@@ -58,10 +58,10 @@ func TestForms(t *testing.T) {
 
 func TestBadInput(t *testing.T) {
 	for want, f := range map[string]func(){
-		"display.Any: cannot show a int":   func() { display.Auto(3) },
-		"display.Any: the content passes":  func() { display.Auto(rand.Reader) },
-		"display.File: open missing.png: ": func() { display.File("", "missing.png") },
-		"display.Image: the image is nil":  func() { display.Image(nil) },
+		"display.Any: cannot show a value of type int": func() { display.Auto(3) },
+		"display.Any: the content passes":              func() { display.Auto(rand.Reader) },
+		"display.File: open missing.png: ":             func() { display.File("", "missing.png") },
+		"display.Image: the image is nil":              func() { display.Image(nil) },
 	} {
 		func() {
 			defer func() {
