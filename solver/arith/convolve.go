@@ -24,8 +24,8 @@ const (
 
 // Sum returns Σ (W(g) − W(g−1))·F(⌊n/g⌋) over all g ≤ n, for n ≤ 10^14.
 //
-// It evaluates Q and W about 2√n times each, and takes about 160·√n bytes while
-// their values fit in 128 bits. The time is O(n^⅔) for each 59 bits of the result.
+// It evaluates Q and W about 2√n times each, and takes about 60·√n bytes, and
+// 48·√n more for each whose values have 58 to 128 bits. The time is O(n^⅔) for each 59 bits of the result.
 func (c *Count) Sum(ctx context.Context, n uint64, w Sequence) (*big.Int, error) {
 	w, err := checkSequence(w)
 	if err != nil {
@@ -38,8 +38,10 @@ func (c *Count) Sum(ctx context.Context, n uint64, w Sequence) (*big.Int, error)
 	passes := 2 * 1.5 * pairCost * math.Pow(float64(n), 2.0/3) // as if two moduli will do
 	m := work.NewMeter(ctx, "Sum", mobius.TableCost(n, c.skip)+2*evalCost*float64(quotients.Len)+passes)
 	defer m.Close()
-	qs := tabulate(m, c.q, quotients)
-	ws := tabulate(m, w, quotients)
+	rows := make([][3]uint64, quotients.Len+1)
+	qs, ws, ms := &column{rows: rows}, &column{rows: rows, member: 1}, &column{rows: rows, member: 2}
+	qs.tabulate(m, c.q, quotients)
+	ws.tabulate(m, w, quotients)
 	if err := m.Err(); err != nil {
 		return nil, err
 	}
@@ -47,16 +49,19 @@ func (c *Count) Sum(ctx context.Context, n uint64, w Sequence) (*big.Int, error)
 	if err != nil {
 		return nil, err
 	}
+	for i := range rows {
+		rows[i][ms.member] = uint64(mertens.At(uint64(i)))
+	}
 
 	need := sumBits(quotients, qs, ws) + 1 // with the sign
 	sum, product := new(big.Int), big.NewInt(1)
-	t := triples{Quotients: quotients, meter: m, modulus: 1 << modulusBits, sums: make([][3]uint64, quotients.Len+1)}
+	t := triples{Quotients: quotients, meter: m, modulus: 1 << modulusBits, sums: rows}
 	t.pairCost = pairCost * 2 / math.Ceil(float64(need)/modulusBits)
 	for product.BitLen() <= need {
 		for t.modulus--; !IsPrime(t.modulus); t.modulus-- {
 		}
-		for i := uint64(1); i <= t.Len && m.Err() == nil; i++ {
-			t.sums[i] = [3]uint64{qs.mod(i, t.modulus), ws.mod(i, t.modulus), uint64(mertens.At(i)+int64(t.modulus)) % t.modulus}
+		for _, sequence := range []*column{qs, ws, ms} {
+			sequence.reduce(m, t.modulus)
 		}
 		residue, err := t.total()
 		if err != nil {
@@ -78,47 +83,10 @@ func extendResidue(x, product *big.Int, residue, prime uint64) {
 	product.Mul(product, p)
 }
 
-// values holds a sequence at each quotient, by index.
-type values struct {
-	words    []big.Word
-	end      []int // of each value's words
-	negative []bool
-}
-
-// tabulate stops early if the meter says so.
-func tabulate(m *work.Meter, s Sequence, quotients mobius.Quotients) *values {
-	size := quotients.Len + 1
-	v := &values{make([]big.Word, 0, 2*size), make([]int, size), make([]bool, size)}
-	var z big.Int
-	for i := uint64(1); i < size && m.Add(evalCost); i++ {
-		s.Eval(&z, quotients.Value(i))
-		v.words = append(v.words, z.Bits()...)
-		v.end[i], v.negative[i] = len(v.words), z.Sign() < 0
-	}
-	return v
-}
-
-func (v *values) bitLen(i uint64) int {
-	if v.end[i] == v.end[i-1] {
-		return 0
-	}
-	return (v.end[i]-v.end[i-1]-1)*bits.UintSize + bits.Len(uint(v.words[v.end[i]-1]))
-}
-
-func (v *values) mod(i, m uint64) (r uint64) {
-	for j := v.end[i] - 1; j >= v.end[i-1]; j-- {
-		_, r = bits.Div64(r>>(64-bits.UintSize), r<<(bits.UintSize-1)<<1|uint64(v.words[j]), m)
-	}
-	if v.negative[i] && r != 0 {
-		return m - r
-	}
-	return r
-}
-
 // sumBits bounds the bit length of Sum. That has a term for each quotient y: a
 // difference of two values of W, times F(y). And |F(y)| ≤ y·(1 + ln y)·c, where
 // c is the largest |Q(x)|/x at the quotients up to y.
-func sumBits(quotients mobius.Quotients, q, w *values) int {
+func sumBits(quotients mobius.Quotients, q, w *column) int {
 	const logBits = 6 // 1 + ln y < 64
 	ratio, largest := math.MinInt, 0
 	for i := uint64(1); i <= quotients.Len; i++ {

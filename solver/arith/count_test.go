@@ -135,6 +135,28 @@ func TestSumWithUnitWeightsGivesQ(t *testing.T) {
 	}
 }
 
+// Sum holds values of up to 57 bits as their residues alone.
+func TestSumWithValuesAroundTheSizeOfAResidue(t *testing.T) {
+	const n = 2000
+	edge := func(shift uint64) arith.Func {
+		return func(z *big.Int, n uint64) {
+			n += shift
+			z.SetInt64((1<<(56+n%4) + int64(n/4%3) - 1) * (1 - int64(n/12%2)*2))
+		}
+	}
+	for shift := range uint64(24) {
+		q, w := edge(shift), edge(5*shift)
+		f, want := byDefinition(q, nil), new(big.Int)
+		for g := uint64(1); g <= n; g++ {
+			term := eval(w, g)
+			want.Add(want, term.Sub(term, eval(w, g-1)).Mul(term, f(n/g)))
+		}
+		if got, err := newCount(t, q).Sum(t.Context(), n, w); err != nil || got.Cmp(want) != 0 {
+			t.Fatalf("shift %d: got %v, %v; want %v", shift, got, err, want)
+		}
+	}
+}
+
 func TestAtEvaluatesQSparingly(t *testing.T) {
 	calls := 0 // the race detector would see a second goroutine
 	got, err := newCount(t, arith.Func(func(z *big.Int, n uint64) { calls++; triangle.Eval(z, n) })).At(t.Context(), 1e10)

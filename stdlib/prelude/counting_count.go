@@ -102,9 +102,9 @@ func (c *Count) At(n Int) Int {
 // That is the sum of a weight w(gcd) over all tuples, where W is the running sum
 // of w. W is a func(Int) Int or a Formula, and W(0) is taken to be 0.
 //
-// It calls Q and W about 2√n times each and needs about 160·√n bytes, and the
-// rest of its time grows as n^(2/3). n may be from 0 to 1e14. The example is the
-// sum of gcd(i, j) over i ≤ j ≤ 10.
+// It calls Q and W about 2√n times each and needs about 60·√n bytes, more if
+// their values pass 2^57. The rest of its time grows as n^(2/3). n may be from 0
+// to 1e14. The example is the sum of gcd(i, j) over i ≤ j ≤ 10.
 //
 //	> triangle := func(n Int) Int { return n * (n + 1) / 2 }
 //	> coprimeCount(triangle).Sum(10, triangle)
@@ -115,7 +115,7 @@ func (c *Count) Sum(n Int, W any) Int {
 	if count == nil {
 		return c.plainSum(size, w)
 	}
-	task.Reserve(int64(math.Sqrt(float64(size))), 160)
+	task.Reserve(int64(math.Sqrt(float64(size))), 60)
 	value, err := count.Sum(task.Context(), size, w)
 	checkNamed("Sum", err)
 	return exact.Add(exact.FromBig(value), c.plainSum(size, w))

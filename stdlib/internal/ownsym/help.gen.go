@@ -199,7 +199,7 @@ var Docs = []catalog.Doc{
 		Group:     "counting",
 		Signature: "Count.Sum(n Int, W any) Int",
 		Summary:   "Sum is Σ (W(g) − W(g−1))·F(⌊n/g⌋) over g from 1 to n.",
-		Text:      "Sum is Σ (W(g) − W(g−1))·F(⌊n/g⌋) over g from 1 to n.\n\nThat is the sum of a weight w(gcd) over all tuples, where W is the running sum\nof w. W is a func(Int) Int or a Formula, and W(0) is taken to be 0.\n\nIt calls Q and W about 2√n times each and needs about 160·√n bytes, and the\nrest of its time grows as n^(2/3). n may be from 0 to 1e14. The example is the\nsum of gcd(i, j) over i ≤ j ≤ 10.",
+		Text:      "Sum is Σ (W(g) − W(g−1))·F(⌊n/g⌋) over g from 1 to n.\n\nThat is the sum of a weight w(gcd) over all tuples, where W is the running sum\nof w. W is a func(Int) Int or a Formula, and W(0) is taken to be 0.\n\nIt calls Q and W about 2√n times each and needs about 60·√n bytes, more if\ntheir values pass 2^57. The rest of its time grows as n^(2/3). n may be from 0\nto 1e14. The example is the sum of gcd(i, j) over i ≤ j ≤ 10.",
 		Example:   "> triangle := func(n Int) Int { return n * (n + 1) / 2 }\n> coprimeCount(triangle).Sum(10, triangle)\n122",
 	},
 	{
