@@ -39,9 +39,7 @@ func (l *moveList[P]) add(items ...P) {
 		}
 		l.items = slices.Grow(l.items, len(l.items)+len(items)+16)
 	}
-	for _, item := range items { // quicker than a copy, for so few
-		l.items = append(l.items, item)
-	}
+	l.items = append(l.items, items...)
 }
 
 // fill runs rule, which calls add. It recovers no panic but add's own.
