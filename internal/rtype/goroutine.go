@@ -15,3 +15,11 @@ func StackBytes() int {
 	var here byte
 	return int(goroutine().high - uintptr(unsafe.Pointer(&here)))
 }
+
+// StackBytesIfOn is StackBytes without a call, if the caller is the goroutine
+// with the given id. The runtime never frees its record of one.
+func StackBytesIfOn(id uintptr) (used int, ok bool) {
+	var here byte
+	at, stack := uintptr(unsafe.Pointer(&here)), *(**stackBounds)(unsafe.Pointer(&id))
+	return int(stack.high - at), stack.low <= at && at < stack.high
+}

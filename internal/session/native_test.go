@@ -62,6 +62,32 @@ func TestNativeCodeStopsOnAnInterrupt(t *testing.T) {
 	}
 }
 
+func TestEveryKindOfEndlessRecursionIsStoppedInNativeCode(t *testing.T) {
+	u := newTypist(t, "")
+	u.expect(`%%native
+		var lock sync.Mutex
+		var deferred int
+		func roomy(n int) int {
+			var a [7000]int
+			s, p, m := make([]int, 7000), &a, map[int][16]int{n: {}}
+			p[n%7000], s[n%7000] = n, n
+			return roomy(n+1) + p[n%9] + s[n%9] + len(m)
+		}
+		func locked() { lock.Lock(); defer lock.Unlock(); roomy(0) }
+		func closure() { var f func(); f = func() { defer func() { deferred++ }(); f() }; f() }
+		func inDefer() { defer inDefer() }
+		func library() { sort.Slice([]int{2, 1}, func(i, j int) bool { library(); return true }) }
+		type ring struct{ next interface{ follow() } }
+		func (r *ring) follow() { r.next.follow() }
+		func method() { r := new(ring); r.next = r; r.follow() }`, "")
+	for _, code := range []string{"locked()", "closure()", "inDefer()", "library()", "method()"} {
+		if got := u.enter(code); !strings.Contains(got, "stack overflow") {
+			t.Errorf("%s ended with %q", code, got)
+		}
+	}
+	u.expect("lock.Lock(); deferred", "0")
+}
+
 func TestASlowCellIsToldOfNativeOnce(t *testing.T) {
 	t.Parallel()
 	var warnings capture

@@ -29,6 +29,13 @@ func (c *Code) Attach(compiled *Compiled) (detach func()) {
 // EnterCompiled starts a run of compiled code on this goroutine. It returns the
 // task's Allowance, and how much of it has been used.
 func EnterCompiled() (allowance unsafe.Pointer, stack int64) {
+	// Each call from a library comes here, such as each comparison of a sort.
+	last, id := task.LastStack()
+	if t, ok := last.(*thread); ok {
+		if used, isOurs := rtype.StackBytesIfOn(id); isOurs && t.compiled {
+			return t.task.Allowance(), int64(used)
+		}
+	}
 	t := currentThread()
 	t.compiled = true
 	return t.task.Allowance(), int64(rtype.StackBytes())

@@ -13,12 +13,12 @@ import (
 	"github.com/bezout-lab/bezout/internal/vm"
 )
 
-func (f *function) call(op vm.Op) (string, bool) {
+func (f *function) call(i int, op vm.Op) (string, bool) {
 	switch op.Kind {
 	case vm.OpCall:
 		callee := op.Detail.(*vm.Function)
-		if n, ok := f.numbers[callee]; ok {
-			return assign(f.all(op.Out), fmt.Sprintf("F%d(t, d, %s)", n, list(f.all(op.In)))), true
+		if _, ok := f.numbers[callee]; ok {
+			return f.callDirectly(f.function(callee), f.all(op.In), op.Out), true
 		}
 		value := f.bind(callee.Closure(funcType(callee.Code()), nil))
 		return assign(f.all(op.Out), fmt.Sprintf("cast[%s](%s)(%s)", f.signatureOf(callee.Code()), value, list(f.all(op.In)))), true
@@ -29,25 +29,61 @@ func (f *function) call(op vm.Op) (string, bool) {
 		}
 		t := f.typeOf(op.In[0])
 		callee := f.as(op.In[0], f.layouts.signature(slices.Collect(t.Ins()), slices.Collect(t.Outs())))
-		return assign(f.all(op.Out), callee+"("+args+")") + "; " + f.guard(), true
+		return f.dispatch(i, op, assign(f.all(op.Out), callee+"("+args+")")+"; "+f.guard()), true
 	case vm.OpApply:
 		signature := f.layouts.signature(typesOf(f.code, op.In), typesOf(f.code, op.Out))
 		callee := convert(f.bind(rtype.FuncPointer(reflect.ValueOf(op.Detail))), "P", signature)
 		return assign(f.all(op.Out), callee+"("+list(f.all(op.In))+")"), true
 	case vm.OpClosure:
-		return f.at(op.Out[0]) + " = " + f.closure(op.Detail.(*vm.Function), op.In), true
+		return f.at(op.Out[0]) + " = " + f.closure(op), true
 	case vm.OpBox:
-		dst, x := op.Out[0], op.In[0]
-		text, data := fmt.Sprintf("x := new(%s); *x = %s; ", f.layout(x), f.at(x)), "P(x)"
-		if rtype.IsDirect(f.typeOf(x)) {
-			text, data = "", f.as(x, "P")
-		}
-		return fmt.Sprintf("{ %s%s = cast[%s](words{%s, %s}) }", text, f.at(dst), f.layout(dst), f.bind(op.Detail.(vm.Boxing).Table()), data), true
+		return f.box(op), true
 	case vm.OpMethod:
-		return fmt.Sprintf("{ w := %s; _ = *(*struct{})(w.table); %s = %s(w.table, %d), w.data }",
-			f.as(op.In[0], "words"), list(f.all(op.Out)), f.helper("method", rtype.MethodAt), op.Detail), true
+		return f.method(op), true
 	}
 	return "", false
+}
+
+const (
+	// inlineSize is about the size up to which Go would inline the user's function.
+	inlineSize = 24
+	// mostSteps bounds the work of calls that go without a guard.
+	mostSteps = 10_000
+)
+
+func (f *function) callDirectly(callee *function, args []string, results []vm.Slot) string {
+	return f.before(callee) + assign(f.all(results), f.direct(callee, args, true))
+}
+
+// before returns the check that a call of callee needs, if any.
+func (f *function) before(callee *function) string {
+	if callee.text == "" || callee.recurses || f.steps+callee.steps > mostSteps {
+		return f.checkStack()
+	}
+	f.steps += callee.steps
+	return ""
+}
+
+// direct returns a call of callee, and counts what that adds to f.
+func (f *function) direct(callee *function, args []string, inline bool) string {
+	if callee.isSmall() { // Go may inline it unasked
+		f.frame += callee.frame
+		if inline {
+			f.size += callee.size
+		}
+	}
+	return callee.invoke(args, inline)
+}
+
+func (f *function) isSmall() bool { return f.text != "" && f.size <= inlineSize && f.Defers == vm.None }
+
+// invoke returns a call of f. Go inlines a literal that is called once up to ten
+// times the size of a declared function, which makes up for our temporaries.
+func (f *function) invoke(args []string, inline bool) string {
+	if inline && f.isSmall() {
+		return fmt.Sprintf("func%s(t, d, %s)", f.text, list(args))
+	}
+	return fmt.Sprintf("F%d(t, d, %s)", f.number, list(args))
 }
 
 // inlinable matches the library functions that are worth importing, since the
@@ -56,11 +92,11 @@ var inlinable = regexp.MustCompile(`^(math|math/bits)\.[A-Z]\w*$`)
 
 // arithmetic returns the name of the constant func in s, if the plugin should call it directly.
 func (f *function) arithmetic(s vm.Slot) (string, bool) {
-	info := f.code.Slot(s)
-	if !info.Constant || *(*unsafe.Pointer)(info.Bound) == nil {
+	fn := f.constant(s)
+	if !fn.IsValid() || fn.IsNil() {
 		return "", false
 	}
-	name := runtime.FuncForPC(rtype.At(info.Type, info.Bound).Value().Pointer()).Name()
+	name := runtime.FuncForPC(fn.Pointer()).Name()
 	match := inlinable.FindStringSubmatch(name)
 	if match == nil {
 		return "", false
@@ -79,18 +115,18 @@ func (p *translation) signatureOf(code *vm.Code) string {
 	return p.layouts.signature(typesOf(code, o.Params), typesOf(code, o.Results))
 }
 
-func (f *function) closure(fn *vm.Function, captured []vm.Slot) string {
-	n, compiled := f.numbers[fn]
-	var addresses []string
-	for _, s := range captured {
-		if compiled {
-			addresses = append(addresses, "&"+f.at(s))
-		} else {
-			addresses = append(addresses, "P(&"+f.at(s)+")")
+func (f *function) closure(op vm.Op) string {
+	fn := op.Detail.(*vm.Function)
+	// The interpreter must be able to tell a Cleanup among the deferred calls.
+	if f.isCompiled(op) && fn.Code().Outline().Role != vm.Cleanup {
+		if op.In == nil {
+			return fmt.Sprintf("Exports.Values[%d]", f.numbers[fn])
 		}
+		return fmt.Sprintf("C%d%s", f.numbers[fn], f.environment(op))
 	}
-	if compiled {
-		return fmt.Sprintf("C%d(%s)", n, list(addresses))
+	var addresses []string
+	for _, s := range op.In {
+		addresses = append(addresses, "P(&"+f.at(s)+")")
 	}
 	return f.interpreted(fn, addresses)
 }
@@ -103,6 +139,19 @@ func (p *translation) interpreted(fn *vm.Function, captured []string) string {
 	}
 	enclose := func(captured []unsafe.Pointer) unsafe.Pointer { return fn.Closure(t, captured) }
 	return fmt.Sprintf("%s([]P{%s})", p.bindFunc(enclose), list(captured))
+}
+
+func (f *function) box(op vm.Op) string {
+	dst, x := op.Out[0], op.In[0]
+	text, data := "", fmt.Sprintf("cast[words](any(%s)).data", f.at(x)) // which spares small numbers an allocation
+	switch t := f.typeOf(x); {
+	case rtype.IsDirect(t):
+		data = f.as(x, "P")
+	case t.Kind() == reflect.Struct || t.Kind() == reflect.Array:
+		text, data = fmt.Sprintf("x := new(%s); *x = %s; ", f.layout(x), f.at(x)), "P(x)"
+	}
+	f.frame += min(f.typeOf(x).Size(), largestOnStack)
+	return fmt.Sprintf("{ %s%s = cast[%s](words{%s, %s}) }", text, f.at(dst), f.layout(dst), f.bind(op.Detail.(vm.Boxing).Table()), data)
 }
 
 // assertion decides the usual cases itself, and leaves the others to slowly.

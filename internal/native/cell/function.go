@@ -3,258 +3,156 @@ package cell
 import (
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
-	"strconv"
+	"strings"
 
-	"github.com/bezout-lab/bezout/internal/rtype"
 	"github.com/bezout-lab/bezout/internal/vm"
 )
 
-// A function is written as three: Fn has the body; En enters it from the
-// interpreter; and Cn makes its func value, given what it captures.
+// A function is the translation of one vm.Function.
 type function struct {
 	*translation
+	flow
 	vm.Outline
 	fn     *vm.Function
-	code   *vm.Code
 	number int
-	// places has the expression for each slot that has been mentioned.
+
+	// places has the expression for each variable that has been mentioned.
 	places map[vm.Slot]string
 	// variables has the declarations that those need.
 	variables map[vm.Slot]string
 	jumpedTo  map[vm.Label]bool
+	loops     map[vm.Label]loop
+	localFuncs
 	// stops is set once the body may go to the label stop.
 	stops bool
+	// checked is set while the statements that follow a check of the stack are written.
+	checked bool
+
+	// text is the signature and the body. It is empty until the rest is final.
+	text string
+	cost
 }
 
-func newFunction(p *translation, fn *vm.Function) *function {
+// A cost is what a function's callers must know of it.
+type cost struct {
+	// size counts the operations in its text.
+	size int
+	// steps counts those that a call may take between two guards.
+	steps int
+	// frame is no less than the stack that a call takes. If it is more, that only
+	// brings the exact check sooner.
+	frame uintptr
+	// recurses is set if it may lead to calls of any depth.
+	recurses bool
+}
+
+// function returns the translation of fn, which is unfinished if fn led here.
+func (p *translation) function(fn *vm.Function) *function {
+	if f := p.functions[fn]; f != nil {
+		return f
+	}
 	f := &function{
-		translation: p, Outline: fn.Code().Outline(), fn: fn, code: fn.Code(), number: p.numbers[fn],
+		translation: p, flow: newFlow(fn.Code(), &p.layouts), Outline: fn.Code().Outline(), fn: fn, number: p.numbers[fn],
 		places: map[vm.Slot]string{}, variables: map[vm.Slot]string{}, jumpedTo: map[vm.Label]bool{},
 	}
-	for _, op := range f.code.Ops() {
-		if op.Kind == vm.OpJump || op.Kind == vm.OpBranch {
+	p.functions[fn] = f
+	for _, op := range f.ops {
+		if jumps(op) {
 			f.jumpedTo[op.Label] = true
 		}
 	}
+	f.loops = f.findLoops()
+	f.findLocalFuncs()
+	f.text = f.write()
 	return f
 }
 
-func (f *function) typeOf(s vm.Slot) reflect.Type { return f.code.Slot(s).Type }
-
-func (f *function) layout(s vm.Slot) string { return f.layouts.of(f.typeOf(s)) }
-
-func typesOf(code *vm.Code, slots []vm.Slot) []reflect.Type {
-	types := make([]reflect.Type, len(slots))
-	for i, s := range slots {
-		types[i] = code.Slot(s).Type
-	}
-	return types
-}
-
-func name(s vm.Slot) string { return fmt.Sprint("v", s) }
-
-// at returns the addressable expression for s.
-func (f *function) at(s vm.Slot) string {
-	if s == vm.None {
-		return ""
-	}
-	if f.places[s] == "" {
-		f.places[s] = f.place(s)
-	}
-	return f.places[s]
-}
-
-func (f *function) place(s vm.Slot) string {
-	info := f.code.Slot(s)
-	if info.Constant {
-		// As a variable, it cannot make the compiler refuse what must panic; it is still folded.
-		if text, ok := literal(rtype.At(info.Type, info.Bound).Value()); ok {
-			return f.local(s, f.layout(s)+text)
+func (f *function) write() string {
+	statements := make([]string, len(f.ops))
+	for i, op := range f.ops {
+		statements[i] = f.statement(i, op)
+		if !slices.Contains([]vm.Kind{vm.OpMark, vm.OpJump, vm.OpMove, vm.OpPart}, op.Kind) {
+			f.size++
+			f.steps++
 		}
 	}
-	switch {
-	case info.Bound != nil:
-		return fmt.Sprintf("(*(*%s)(%s))", f.layout(s), f.bind(info.Bound))
-	case info.Local:
-		return f.local(s, f.layout(s))
-	}
-	return "(*" + f.local(s, "*"+f.layout(s)) + ")"
-}
-
-func (f *function) local(s vm.Slot, declaration string) string {
-	f.variables[s] = declaration
-	return name(s)
-}
-
-// literal returns the initializer of a constant, if Go can write it.
-func literal(v reflect.Value) (string, bool) {
-	switch {
-	case v.IsZero():
-		return "", true
-	case v.CanInt():
-		return fmt.Sprint(" = ", v.Int()), true
-	case v.CanUint():
-		return fmt.Sprint(" = ", v.Uint()), true
-	case v.CanFloat():
-		return " = " + strconv.FormatFloat(v.Float(), 'x', -1, 64), true
-	case v.Kind() == reflect.Bool:
-		return " = true", true
-	case v.Kind() == reflect.String:
-		return " = " + strconv.Quote(v.String()), true
-	}
-	return "", false
-}
-
-// as returns s as a value whose type is written to.
-func (f *function) as(s vm.Slot, to string) string { return convert(f.at(s), f.layout(s), to) }
-
-func (f *function) all(slots []vm.Slot) []string {
-	places := make([]string, len(slots))
-	for i, s := range slots {
-		places[i] = f.at(s)
-	}
-	return places
-}
-
-// point makes the alias s refer to where the pointer addr does.
-func (f *function) point(s vm.Slot, addr string) string {
-	f.at(s)
-	return fmt.Sprintf("%s = (*%s)(%s)", name(s), f.layout(s), addr)
-}
-
-func (f *function) write() {
-	captures, params := f.parameters()
-	var results []string
-	for _, s := range f.Results {
-		results = append(results, f.layout(s))
-	}
-	var statements []string
-	for i, op := range f.code.Ops() {
-		statements = append(statements, f.statement(i, op))
-	}
-	returned := list(f.all(f.Results))
-	inputs := slices.Concat(f.Captures, f.Params)
+	f.nest(statements)
+	inputs, returned := slices.Concat(f.Captures, f.Params), list(f.all(f.Results))
 	f.all(inputs)
+	f.frame += f.ownFrame()
 
-	f.printf("func F%d(t *int64, d int64, %s) (%s) {", f.number, list(slices.Concat(captures, params)), list(results))
-	if has(f.code, vm.OpCall, vm.OpCallValue) {
-		f.printf("if d += %d; d > atomic.LoadInt64(t) { d = check() }", f.frameEstimate())
-	}
-	if f.Defers != vm.None { // the results must outlive a panic in the body
-		f.declare(append(slices.Clone(f.Results), f.Defers))
-		f.printf("%s; %s(P(%s), cast[P](func() {", f.point(f.Defers, "P(new("+f.layout(f.Defers)+"))"), f.helper("deferring", vm.RunDeferring), name(f.Defers))
-	}
-	f.declare(slices.Sorted(maps.Keys(f.variables)))
+	var body strings.Builder
 	for _, s := range inputs {
-		f.printf("%s = p%d", name(s), s)
+		fmt.Fprintf(&body, "%s = p%d; ", name(s), s)
 	}
 	for i, statement := range statements {
-		f.lines[f.line] = vm.Site{Code: f.code, Index: i}
-		f.printf("%s", statement)
+		body.WriteString("\n" + f.locate(statement, i))
 	}
-	if f.Defers != vm.None {
-		f.printf("return")
-		f.writeStop()
-		f.printf("}))\nreturn %s", returned)
-		f.line++
-	} else {
-		f.printf("return %s", returned)
-		f.writeStop()
+	variables := slices.Sorted(maps.Keys(f.variables))
+	text := f.declarations(variables) + body.String() + "\nreturn " + returned + f.stop()
+	if f.Defers != vm.None { // the results are read after the deferred calls
+		variables = slices.DeleteFunc(variables, func(s vm.Slot) bool { return slices.Contains(f.Results, s) })
+		text = f.declarations(f.Results) + f.deferring(f.declarations(variables), body.String()+"\nreturn"+f.stop()) + "\nreturn " + returned
 	}
-	f.printf("}")
-	f.writeEntry()
-	f.writeValue(captures, params, results)
+	captures, params, results := f.signature()
+	return fmt.Sprintf("(t *int64, d int64, %s) (%s) { d += %d; %s\n}", list(slices.Concat(captures, params)), list(results), f.frame, text)
 }
 
-func (f *function) parameters() (captures, params []string) {
+// locate makes call chains show the position of instruction i for the last line of text.
+func (f *function) locate(text string, i int) string {
+	f.sites = append(f.sites, vm.Site{Code: f.code, Index: i})
+	return fmt.Sprint(text, siteComment, len(f.sites)-1)
+}
+
+func (f *function) signature() (captures, params, results []string) {
 	for _, s := range f.Captures {
 		captures = append(captures, fmt.Sprintf("p%d *%s", s, f.layout(s)))
 	}
 	for _, s := range f.Params {
 		params = append(params, fmt.Sprintf("p%d %s", s, f.layout(s)))
 	}
-	return captures, params
-}
-
-func (f *function) declare(slots []vm.Slot) {
-	for _, s := range slots {
-		f.at(s)
-		f.printf("var %s %s; _ = %[1]s", name(s), f.variables[s])
-		delete(f.variables, s)
+	for _, s := range f.Results {
+		results = append(results, f.layout(s))
 	}
+	return captures, params, results
 }
 
-// frameEstimate is no less than the stack that a call takes. If it is more,
-// that only brings the exact check sooner.
-func (f *function) frameEstimate() uintptr {
+// ownFrame bounds the stack for the variables, and for a copy of each.
+func (f *function) ownFrame() uintptr {
 	size := uintptr(128)
 	for s := range f.places {
-		if size += 8; f.code.Slot(s).Local {
-			size += 2 * f.typeOf(s).Size()
-		}
+		size += 8 + 2*min(f.typeOf(s).Size(), largestOnStack)
 	}
 	return size
 }
 
+// largestOnStack is no less than any one thing that Go puts on the stack.
+const largestOnStack = 10 << 20
+
 // guard leaves the function if the task has been stopped.
 func (f *function) guard() string {
+	if f.Role == vm.Cleanup {
+		return ""
+	}
 	f.stops = true
 	return "if atomic.LoadInt64(t) < 0 { goto stop }"
 }
 
-func (f *function) writeStop() {
-	if f.stops {
-		f.printf("stop: check(); panic(0)")
+func (f *function) stop() string {
+	if !f.stops {
+		return ""
 	}
+	return "\nstop: check(); panic(0)"
 }
 
-func (f *function) writeEntry() {
-	args := []string{"t", "d"}
-	slot := func(s vm.Slot) string {
-		return fmt.Sprintf("(*ref)(unsafe.Add(slots, %d*unsafe.Sizeof(ref{}))).addr", s)
+// checkStack returns what goes before a call that may recurse. It is not at
+// the top of the function, so that a base case costs nothing.
+func (f *function) checkStack() string {
+	f.recurses = true
+	if f.checked {
+		return ""
 	}
-	for _, s := range f.Captures {
-		args = append(args, fmt.Sprintf("(*%s)(%s)", f.layout(s), slot(s)))
-	}
-	for _, s := range f.Params {
-		args = append(args, fmt.Sprintf("*(*%s)(%s)", f.layout(s), slot(s)))
-	}
-	f.printf("func E%d(slots P) { t, d := enter()", f.number)
-	var results []string
-	for _, s := range f.Results {
-		if !f.code.Slot(s).Local {
-			f.printf("%s = P(new(%s))", slot(s), f.layout(s))
-		}
-		results = append(results, fmt.Sprintf("*(*%s)(%s)", f.layout(s), slot(s)))
-	}
-	f.printf("%s }", assign(results, fmt.Sprintf("F%d(%s)", f.number, list(args))))
-}
-
-func (f *function) writeValue(captures, params, results []string) {
-	var captured, addresses, args []string
-	for _, s := range f.Captures {
-		captured, addresses = append(captured, fmt.Sprint("p", s)), append(addresses, fmt.Sprintf("P(p%d)", s))
-	}
-	for _, s := range f.Params {
-		args = append(args, fmt.Sprint("p", s))
-	}
-	give := func(call string) string {
-		if results == nil {
-			return call + "; return"
-		}
-		return "return " + call
-	}
-	interpreted := fmt.Sprintf("cast[%s](%s)", f.signatureOf(f.code), f.interpreted(f.fn, addresses))
-	f.printf("func C%d(%s) P { return cast[P](func(%s) (%s) {", f.number, list(captures), list(params), list(results))
-	f.printf("if outdated() { %s }", give(interpreted+"("+list(args)+")"))
-	f.printf("t, d := enter(); %s }) }", give(fmt.Sprintf("F%d(t, d, %s)", f.number, list(slices.Concat(captured, args)))))
-}
-
-func assign(left []string, right string) string {
-	if len(left) == 0 {
-		return right
-	}
-	return list(left) + " = " + right
+	f.checked = true
+	return "if d > atomic.LoadInt64(t) { d = check() }; "
 }

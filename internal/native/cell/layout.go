@@ -82,3 +82,18 @@ func convert(x, from, to string) string {
 	}
 	return fmt.Sprintf("cast[%s](%s)", to, x)
 }
+
+// selector returns what follows a value of type t to name its part at the given offset.
+func (l *layouts) selector(t reflect.Type, offset uintptr, part reflect.Type) (string, bool) {
+	if offset == 0 && l.of(t) == l.of(part) {
+		return "", true
+	}
+	if t.Kind() == reflect.Struct {
+		for field := range t.Fields() {
+			if field.Offset == offset && field.Name != "_" && l.inner(field.Type) == l.of(part) {
+				return "." + fieldName(field), true
+			}
+		}
+	}
+	return "", false
+}

@@ -2,9 +2,11 @@ package cell
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"unsafe"
 
@@ -21,12 +23,14 @@ type translation struct {
 	compiled []*vm.Function
 	lines    map[int]vm.Site
 
-	text    strings.Builder
-	line    int
-	numbers map[*vm.Function]int
-	layouts layouts
-	helpers map[string]string
-	imports map[string]bool
+	text strings.Builder
+	// sites are numbered as the text's comments have them.
+	sites     []vm.Site
+	numbers   map[*vm.Function]int
+	functions map[*vm.Function]*function
+	layouts   layouts
+	helpers   map[string]string
+	imports   map[string]bool
 }
 
 // preamble is what every plugin starts with. The allowance t and the stack
@@ -40,7 +44,6 @@ func cast[T, F any](x F) T { return *(*T)(P(&x)) }
 //go:nosplit
 //go:nocheckptr
 func lent(p P) P { x := uintptr(p); return P(x ^ 0) }
-func enter() (*int64, int64) { return cast[func() (*int64, int64)](K[0])() }
 //go:noinline
 func check() int64 { return cast[func() int64](K[1])() }
 func outdated() bool { return atomic.LoadInt32(&Exports.Outdated) != 0 }
@@ -50,7 +53,7 @@ var Exports struct { Outdated int32; Bindings []P; Entries []func(P); Values []P
 func translate(functions []*vm.Function) *translation {
 	p := &translation{
 		lines: map[int]vm.Site{}, numbers: map[*vm.Function]int{}, helpers: map[string]string{},
-		imports: map[string]bool{"unsafe": true, "sync/atomic": true}, line: 2,
+		imports: map[string]bool{"unsafe": true, "sync/atomic": true}, functions: map[*vm.Function]*function{},
 	}
 	p.bindFunc(vm.EnterCompiled)
 	p.bindFunc(vm.CheckCompiled)
@@ -60,29 +63,56 @@ func translate(functions []*vm.Function) *translation {
 			p.compiled = append(p.compiled, fn)
 		}
 	}
-	var entries, values []string
+	var entries, values, addresses []string
 	for i, fn := range p.compiled {
-		newFunction(p, fn).write()
-		entries, values = append(entries, fmt.Sprint("E", i)), append(values, "nil")
-		if fn.Code().Outline().Captures == nil {
-			values[i] = fmt.Sprintf("C%d()", i)
+		p.function(fn).declare()
+		value := fmt.Sprintf("C%d(V%[1]d{})", i)
+		entries, values, addresses = append(entries, fmt.Sprint("E", i)), append(values, value), append(addresses, "*(*uintptr)("+value+")")
+		if fn.Code().Outline().Captures != nil {
+			values[i] = "nil"
 		}
 	}
-	p.printf("var K [%d]P", len(p.bindings))
-	p.printf("func init() { Exports.Bindings, Exports.Entries, Exports.Values = K[:], []func(P){%s}, []P{%s} }", list(entries), list(values))
+	p.printf("var K [%d]P; var A [%d]uintptr", len(p.bindings), len(p.compiled))
+	p.printf("func init() { Exports.Bindings, Exports.Entries, Exports.Values = K[:], []func(P){%s}, []P{%s}", list(entries), list(values))
+	p.printf("A = [len(A)]uintptr{%s} }", list(addresses))
 	header := "package main"
 	for _, path := range slices.Sorted(maps.Keys(p.imports)) {
 		header += fmt.Sprintf("; import %q", path)
 	}
 	p.source = header + "\n" + p.text.String() + preamble + p.layouts.declarations.String()
+	p.findLines()
 	return p
 }
 
-// printf writes one line.
-func (p *translation) printf(format string, args ...any) {
-	fmt.Fprintf(&p.text, format+"\n", args...)
-	p.line++
+// siteComment ends a line that stands for an instruction, before the number of its site.
+const siteComment = " // site "
+
+func (p *translation) findLines() {
+	for i, line := range strings.Split(p.source, "\n") {
+		if at := strings.LastIndex(line, siteComment); at >= 0 {
+			if site, err := strconv.Atoi(line[at+len(siteComment):]); err == nil {
+				p.lines[i+1] = p.sites[site]
+			}
+		}
+	}
 }
+
+// everyOp yields the instructions of one kind in all the compiled functions.
+func (p *translation) everyOp(kind vm.Kind) iter.Seq2[*vm.Code, vm.Op] {
+	return func(yield func(*vm.Code, vm.Op) bool) {
+		for _, fn := range p.compiled {
+			for _, op := range fn.Code().Ops() {
+				if op.Kind == kind && !yield(fn.Code(), op) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (p *translation) printf(format string, args ...any) { fmt.Fprintf(&p.text, format+"\n", args...) }
+
+func fields(items []string) string { return strings.Join(items, "; ") }
 
 func list(items []string) string { return strings.Join(items, ", ") }
 

@@ -162,10 +162,7 @@ func has(code *vm.Code, kinds ...vm.Kind) bool {
 // recovery, which needs their frames: those that call recover, and the wrappers
 // that may lead to one. Such functions are short, and what they call is compiled.
 func isCompilable(code *vm.Code) bool {
-	switch code.Outline().Role {
-	case vm.Cleanup:
-		return false
-	case vm.Wrapper:
+	if code.Outline().Role >= vm.Wrapper {
 		for _, op := range code.Ops() {
 			callee, _ := op.Detail.(*vm.Function)
 			if op.Kind == vm.OpCall && !isCompilable(callee.Code()) || op.Kind == vm.OpCallValue && !code.Slot(op.In[0]).Constant {

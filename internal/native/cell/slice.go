@@ -34,9 +34,9 @@ func (f *function) sliceOperation(op vm.Op) (string, bool) {
 		}
 		right = fmt.Sprintf("%s[%s]", f.at(op.In[0]), strings.Join(bounds, ":"))
 	case vm.OpMakeSlice:
-		sizes := list(f.all(op.In))
-		return fmt.Sprintf("%s(%s, %d); %s = make(%s, %[2]s)", f.helper("make", vm.CheckMake), sizes, f.typeOf(op.Out[0]).Elem().Size(), f.at(op.Out[0]), f.layout(op.Out[0])), true
+		return f.makeSlice(op), true
 	case vm.OpSliceOf:
+		f.frame += uintptr(len(op.In)) * f.typeOf(op.Out[0]).Elem().Size()
 		right = fmt.Sprintf("%s{%s}", f.layout(op.Out[0]), f.elements(op.Out[0], op.In))
 	case vm.OpAppend:
 		return f.append(op, fmt.Sprint(len(op.In)-1), f.elements(op.In[0], op.In[1:])), true
@@ -53,6 +53,20 @@ func (f *function) sliceOperation(op vm.Op) (string, bool) {
 		return "", false
 	}
 	return f.at(op.Out[0]) + " = " + right, true
+}
+
+// smallSlice is the most bytes for which Go makes a slice of constant size on the stack.
+const smallSlice = 64 << 10
+
+func (f *function) makeSlice(op vm.Op) string {
+	size, length, capacity := max(f.typeOf(op.Out[0]).Elem().Size(), 1), f.at(op.In[0]), f.at(op.In[1])
+	check := fmt.Sprintf("if %s > %d { %s(%s, %[1]s, %[5]d) }; ",
+		capacity, task.SmallAllocation/2/size, f.helper("make", vm.CheckMake), length, f.typeOf(op.Out[0]).Elem().Size())
+	if n := f.constant(op.In[1]); n.IsValid() && uintptr(n.Int()) <= smallSlice/size {
+		check, capacity = "", fmt.Sprint(n.Int())
+		f.frame += uintptr(n.Int()) * size
+	}
+	return fmt.Sprintf("%s%s = make(%s, %s, %s)", check, f.at(op.Out[0]), f.layout(op.Out[0]), length, capacity)
 }
 
 func (f *function) elements(slice vm.Slot, elements []vm.Slot) string {

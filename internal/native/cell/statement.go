@@ -3,7 +3,6 @@ package cell
 import (
 	"fmt"
 	"go/token"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -11,9 +10,14 @@ import (
 	"github.com/bezout-lab/bezout/internal/vm"
 )
 
-// statement writes instruction i as one line of Go.
+// statement writes instruction i as Go.
 func (f *function) statement(i int, op vm.Op) string {
-	for _, family := range []func(vm.Op) (string, bool){f.control, f.operation, f.memory, f.sliceOperation, f.mapOperation, f.call} {
+	for _, family := range []func(int, vm.Op) (string, bool){f.localFunc, f.control, f.call} {
+		if text, ok := family(i, op); ok {
+			return text
+		}
+	}
+	for _, family := range []func(vm.Op) (string, bool){f.operation, f.memory, f.sliceOperation, f.mapOperation} {
 		if text, ok := family(op); ok {
 			return text
 		}
@@ -49,23 +53,28 @@ func (f *function) perform(i int, op vm.Op) string {
 	return text + " }"
 }
 
-func (f *function) control(op vm.Op) (string, bool) {
+func (f *function) control(i int, op vm.Op) (string, bool) {
 	switch op.Kind {
 	case vm.OpMark:
 		if !f.jumpedTo[op.Label] {
 			return "", true
 		}
+		f.checked = false
 		return fmt.Sprintf("L%d: ;", op.Label), true
 	case vm.OpLoop:
+		f.checked = false
+		if _, ok := f.loops[op.Label]; ok {
+			return f.guard(), true
+		}
 		return fmt.Sprintf("L%d: %s", op.Label, f.guard()), true
 	case vm.OpJump:
-		return fmt.Sprintf("goto L%d", op.Label), true
+		return f.jump(i), true
 	case vm.OpBranch:
 		condition := f.at(op.In[0])
 		if op.Token != token.ILLEGAL {
 			condition = fmt.Sprint(condition, " ", op.Token, " ", f.at(op.In[1]))
 		}
-		return fmt.Sprintf("if %s { goto L%d }", condition, op.Label), true
+		return fmt.Sprintf("if %s { %s }", condition, f.jump(i)), true
 	case vm.OpDefer:
 		return fmt.Sprintf("%s = append(%[1]s, %s)", f.at(op.In[0]), f.at(op.In[1])), true
 	}
@@ -97,6 +106,7 @@ func (f *function) memory(op vm.Op) (string, bool) {
 	switch op.Kind {
 	case vm.OpFresh:
 		if op.Out[0] == f.Defers {
+			f.at(f.Defers)
 			return "", true
 		}
 		text := f.point(op.Out[0], "P(new("+f.layout(op.Out[0])+"))")
@@ -105,8 +115,7 @@ func (f *function) memory(op vm.Op) (string, bool) {
 		}
 		return text, true
 	case vm.OpPart:
-		if place, ok := f.part(op.In[0], op.Detail.(uintptr), f.layout(op.Out[0])); ok {
-			f.places[op.Out[0]] = place
+		if _, ok := f.views[op.Out[0]]; ok {
 			return "", true
 		}
 		return f.point(op.Out[0], fmt.Sprintf("unsafe.Add(P(&%s), %d)", f.at(op.In[0]), op.Detail)), true
@@ -115,21 +124,6 @@ func (f *function) memory(op vm.Op) (string, bool) {
 		return fmt.Sprintf("_ = *(*struct{})(%s); %s", pointer, f.point(op.Out[0], fmt.Sprintf("unsafe.Add(%s, %d)", pointer, op.Detail))), true
 	case vm.OpAddress:
 		return fmt.Sprintf("%s = P(&%s)", f.at(op.Out[0]), f.at(op.In[0])), true
-	}
-	return "", false
-}
-
-// part names a part of x without taking its address, which would keep x out of registers.
-func (f *function) part(x vm.Slot, offset uintptr, layout string) (string, bool) {
-	if offset == 0 && f.layout(x) == layout {
-		return f.at(x), true
-	}
-	if t := f.typeOf(x); t.Kind() == reflect.Struct {
-		for field := range t.Fields() {
-			if field.Offset == offset && field.Name != "_" && f.layouts.inner(field.Type) == layout {
-				return f.at(x) + "." + fieldName(field), true
-			}
-		}
 	}
 	return "", false
 }
