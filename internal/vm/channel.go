@@ -33,11 +33,17 @@ type Case struct {
 	Channel, Value, OK Slot
 }
 
+// A Selection is the detail of an OpSelect.
+type Selection struct {
+	Cases []Case
+	Block bool
+}
+
 // Select performs one of the cases and sets the int chosen to its index. Unless
 // it may block, it sets chosen to len(cases) when none is ready. A plain send
 // or receive is a Select of one case, so that an interrupt can end it too.
 func (b *Builder) Select(chosen Slot, cases []Case, block bool) {
-	selection := op(OpOther, chosen)
+	selection := op(OpSelect, chosen).with(Selection{cases, block})
 	for i, c := range cases {
 		cases[i].Value = b.View(c.Value, b.Type(c.Channel).Elem())
 		if selection.In = append(selection.In, c.Channel); c.Send {

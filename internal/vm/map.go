@@ -12,7 +12,7 @@ import (
 func (b *Builder) MakeMap(dst, hint Slot) {
 	t := b.Type(dst)
 	entry := int(t.Key().Size()+t.Elem().Size()) + 1
-	b.supply(op(OpOther, dst, hint), func(f *Frame) {
+	b.supply(op(OpMakeMap, dst, hint), func(f *Frame) {
 		// A hint is only a hint, so one that would not fit in memory is cut down.
 		room := min(*at[int](f, hint), 4*task.SmallAllocation/entry)
 		f.slots[dst].Value().Set(reflect.MakeMapWithSize(t, max(room, 0)))

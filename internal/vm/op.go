@@ -50,6 +50,7 @@ const (
 	OpCopy
 	OpClear
 	OpNextRune
+	OpMakeMap
 	OpMapIndex // also MapLookup
 	OpMapStore
 	OpMapDelete
@@ -62,6 +63,7 @@ const (
 	OpCallValue
 	OpClosure // *Function; also FuncValue
 	OpApply   // a func; also Do and Notify
+	OpSelect  // Selection
 	OpFault
 	OpDefer
 	OpRecover

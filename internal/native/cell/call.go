@@ -33,7 +33,7 @@ func (f *function) call(i int, op vm.Op) (string, bool) {
 	case vm.OpApply:
 		signature := f.layouts.signature(typesOf(f.code, op.In), typesOf(f.code, op.Out))
 		callee := convert(f.bind(rtype.FuncPointer(reflect.ValueOf(op.Detail))), "P", signature)
-		return assign(f.all(op.Out), callee+"("+list(f.all(op.In))+")"), true
+		return f.shortenInt(op, assign(f.all(op.Out), callee+"("+list(f.all(op.In))+")")), true
 	case vm.OpClosure:
 		return f.at(op.Out[0]) + " = " + f.closure(op), true
 	case vm.OpBox:

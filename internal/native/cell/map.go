@@ -9,8 +9,32 @@ import (
 	"github.com/bezout-lab/bezout/internal/vm"
 )
 
-// Maps are always made by the interpreter's side, with their real types. Compiled
-// code uses one as its own if it hashes the keys alike, and else goes through that type.
+// Compiled code treats a map as one of its own if it hashes the keys as the real
+// type does, and else goes through that type.
+
+func (f *function) mapLayout(t reflect.Type) string {
+	return fmt.Sprintf("map[%s]%s", f.layouts.inner(t.Key()), f.layouts.inner(t.Elem()))
+}
+
+// makeMap makes a map with a small hint itself, so that it may stay on the stack.
+func (f *function) makeMap(op vm.Op, slowly string) string {
+	const (
+		smallHint = 1024
+		onStack   = 4096 // bytes, at most, for the header and the first eight entries
+	)
+	t := f.typeOf(op.Out[0])
+	if !rtype.HashesAsCompiled(t.Key()) {
+		return slowly
+	}
+	f.frame += onStack
+	made := func(hint string) string {
+		return fmt.Sprintf("%s = cast[P](make(%s, %s))", f.at(op.Out[0]), f.mapLayout(t), hint)
+	}
+	if hint := f.constant(op.In[0]); hint.IsValid() && hint.Int() <= smallHint {
+		return made(fmt.Sprint(hint.Int()))
+	}
+	return fmt.Sprintf("if uint(%s) <= %d { %s } else %s", f.at(op.In[0]), smallHint, made(f.at(op.In[0])), slowly)
+}
 
 func (f *function) mapOperation(op vm.Op) (string, bool) {
 	switch op.Kind {
@@ -30,7 +54,7 @@ func (f *function) mapOperation(op vm.Op) (string, bool) {
 		return f.throughType(op, t)
 	}
 	elem := f.layouts.inner(t.Elem())
-	m, key := f.as(op.In[0], fmt.Sprintf("map[%s]%s", f.layouts.inner(t.Key()), elem)), f.at(op.In[1])
+	m, key := f.as(op.In[0], f.mapLayout(t)), f.at(op.In[1])
 	switch {
 	case op.Kind == vm.OpMapDelete:
 		return fmt.Sprintf("delete(%s, %s)", m, key), true
@@ -48,7 +72,8 @@ func (f *function) throughType(op vm.Op, t reflect.Type) (string, bool) {
 	}
 	operands := fmt.Sprintf("%s, %s, lent(P(&key))", f.bind(rtype.Descriptor(t)), f.at(op.In[0]))
 	if op.Kind == vm.OpMapStore {
-		return fmt.Sprintf("{ key, x := %s; %s(%s, lent(P(&x))) }", list(f.all(op.In[1:])), f.helper("set", rtype.MapSet), operands), true
+		// The map keeps what the two point to, which lending would hide from the compiler.
+		return fmt.Sprintf("{ key, x := %s; if never { kept = key; kept = x }; %s(%s, lent(P(&x))) }", list(f.all(op.In[1:])), f.helper("set", rtype.MapSet), operands), true
 	}
 	results := []string{"x", "found != nil"}[:len(op.Out)]
 	return fmt.Sprintf("{ key := %s; var x %s; found := %s(%s); if found != nil { x = *(*%[2]s)(found) }; %[5]s }",

@@ -47,6 +47,9 @@ func lent(p P) P { x := uintptr(p); return P(x ^ 0) }
 //go:noinline
 func check() int64 { return cast[func() int64](K[1])() }
 func outdated() bool { return atomic.LoadInt32(&Exports.Outdated) != 0 }
+func sign(x int64) int { return int(x>>63 | int64(uint64(-x)>>63)) }
+var never bool
+var kept any
 var Exports struct { Outdated int32; Bindings []P; Entries []func(P); Values []P }
 `
 

@@ -39,6 +39,9 @@ func (f *function) place(s vm.Slot) string {
 	if text, ok := literal(f.constant(s)); ok {
 		return f.local(s, f.layout(s)+text)
 	}
+	if n, ok := smallInt(f.constant(s)); ok {
+		return f.local(s, fmt.Sprintf("%s = %[1]s{F0: %d}", f.layout(s), n))
+	}
 	switch info := f.code.Slot(s); {
 	case info.Bound != nil:
 		return fmt.Sprintf("(*(*%s)(%s))", f.layout(s), f.bind(info.Bound))

@@ -22,8 +22,13 @@ func (f *function) statement(i int, op vm.Op) string {
 			return text
 		}
 	}
-	if op.Kind == vm.OpAssert {
+	switch op.Kind {
+	case vm.OpAssert:
 		return f.assertion(op, f.perform(i, op))
+	case vm.OpMakeMap:
+		return f.makeMap(op, f.perform(i, op))
+	case vm.OpSelect:
+		return f.selection(op, f.perform(i, op))
 	}
 	return f.perform(i, op)
 }
@@ -51,6 +56,25 @@ func (f *function) perform(i int, op vm.Op) string {
 		text += "; " + assign(results, list(copies))
 	}
 	return text + " }"
+}
+
+// selection performs a case that is ready, and leaves waiting to slowly.
+func (f *function) selection(op vm.Op, slowly string) string {
+	selection, chosen := op.Detail.(vm.Selection), f.at(op.Out[0])
+	text := "select { "
+	for i, c := range selection.Cases {
+		elem := f.layouts.inner(f.typeOf(c.Channel).Elem())
+		if channel := f.as(c.Channel, "chan "+elem); c.Send {
+			text += fmt.Sprintf("case %s <- %s: ", channel, f.as(c.Value, elem))
+		} else {
+			text += fmt.Sprintf("case x, ok := <-%s: %s, %s = %s, ok; ", channel, f.at(c.Value), f.at(c.OK), convert("x", elem, f.layout(c.Value)))
+		}
+		text += fmt.Sprintf("%s = %d; ", chosen, i)
+	}
+	if !selection.Block {
+		slowly = fmt.Sprint(chosen, " = ", len(selection.Cases))
+	}
+	return text + "default: " + slowly + " }"
 }
 
 func (f *function) control(i int, op vm.Op) (string, bool) {

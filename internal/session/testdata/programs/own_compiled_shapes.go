@@ -37,6 +37,30 @@ func allocations() {
 	fmt.Println(kept, *last, previous, sets)
 }
 
+type label struct {
+	name string
+	at   *int
+}
+
+// What a map is given must outlive the call that stored it, whatever the type of its keys.
+func store(m map[label][]int, n int) {
+	at := n
+	m[label{"k", &at}] = []int{n, n + 1}
+}
+
+func stored() {
+	m := map[label][]int{}
+	for n := range 3 {
+		store(m, n)
+		m[label{"k", new(10 * n)}] = []int{10 * n, 0}
+	}
+	var sums [21]int
+	for k, v := range m {
+		sums[*k.at] += v[0] + v[1]
+	}
+	fmt.Println(len(m), sums)
+}
+
 func jumps() {
 	i, text := 0, []byte(nil)
 	goto middle
@@ -161,6 +185,7 @@ func channels() {
 
 func main() {
 	allocations()
+	stored()
 	jumps()
 	localFuncs()
 	manyFuncs()
