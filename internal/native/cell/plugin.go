@@ -34,7 +34,8 @@ type translation struct {
 }
 
 // preamble is what every plugin starts with. The allowance t and the stack
-// estimate d go from call to call; see task.Allowance.
+// estimate d go from call to call; see task.Allowance. The compiler puts on the
+// stack whatever it does not see escape, so lent is only for what no callee keeps.
 const preamble = `
 type P = unsafe.Pointer
 type words struct{ table, data P }
