@@ -58,6 +58,19 @@ func TestTypingSeveralLines(t *testing.T) {
 	u.gets(up+"4)", "8")
 }
 
+// Between two lines, the terminal sends Ctrl-C as a signal.
+func TestASignalAbandonsTheEntry(t *testing.T) {
+	t.Parallel()
+	u := atPrompt(t, setup{})
+	u.types("for {\r")
+	u.sees("\n... ")
+	if err := u.command.Process.Signal(syscall.SIGINT); err != nil {
+		t.Fatal(err)
+	}
+	u.reply()
+	u.gets("6 * 7", "42")
+}
+
 // pasted has tabs wherever they can be, and uses names above their declarations.
 const pasted = `// A point is shown by name.
 type point struct {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
 	"unicode"
@@ -56,6 +54,9 @@ func (e *editor) remember(code string) { e.newHistory = append(e.newHistory, cod
 
 // readLine is a cellReader's readLine. Ctrl-C gives context.Canceled.
 func (e *editor) readLine(ctx context.Context, before []string) (line string, err error) {
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
 	prompt := firstPrompt
 	if len(before) > 0 {
 		prompt = morePrompt
@@ -64,7 +65,7 @@ func (e *editor) readLine(ctx context.Context, before []string) (line string, er
 		e.open = nesting{}
 	}
 	if e.out.isTerminal && liner.TerminalSupported() && e.out.width() >= minEditorWidth {
-		line, err = e.edit(prompt, before)
+		line, err = e.edit(ctx, prompt, before)
 	} else {
 		line, err = e.readUnedited(ctx, prompt)
 	}
@@ -76,8 +77,6 @@ func (e *editor) readLine(ctx context.Context, before []string) (line string, er
 }
 
 func (e *editor) readUnedited(ctx context.Context, prompt string) (string, error) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
-	defer stop()
 	e.keyboard.stopEditing()
 	s := e.chat()
 	if s.midLine.Load() {
@@ -91,7 +90,7 @@ func (e *editor) readUnedited(ctx context.Context, prompt string) (string, error
 	return line, err
 }
 
-func (e *editor) edit(prompt string, before []string) (string, error) {
+func (e *editor) edit(ctx context.Context, prompt string, before []string) (string, error) {
 	if e.liner == nil {
 		state, err := e.keyboard.newLiner()
 		if err != nil {
@@ -108,7 +107,7 @@ func (e *editor) edit(prompt string, before []string) (string, error) {
 		e.liner.AppendHistory(toEditor.Replace(code))
 	}
 	e.newHistory, e.before, e.repaintStep = nil, before, dropMark
-	line, err := e.keyboard.edit(e.liner, prompt, func() string { return indentAfter(before) }, e.highlight)
+	line, err := e.keyboard.edit(ctx, e.liner, prompt, func() string { return indentAfter(before) }, e.highlight)
 	if err == liner.ErrPromptAborted || err == liner.ErrInternal { // the second is a garbled escape sequence
 		err = context.Canceled
 	}

@@ -34,7 +34,7 @@ func (k *keyboard) newLiner() (state *liner.State, err error) {
 	return state, err
 }
 
-func (k *keyboard) edit(state *liner.State, prompt string, _ func() string, _ func(string) string) (string, error) {
+func (k *keyboard) edit(_ context.Context, state *liner.State, prompt string, _ func() string, _ func(string) string) (string, error) {
 	if err := k.editingMode.ApplyMode(); err != nil {
 		return "", err
 	}

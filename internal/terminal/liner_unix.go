@@ -5,6 +5,7 @@ package terminal
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"slices"
@@ -35,7 +36,7 @@ func (*keyboard) isPasting() bool { return false }
 
 // edit reads one line. indent gives the text that a typed line starts with,
 // and highlight colours a pasted one.
-func (k *keyboard) edit(state *liner.State, prompt string, indent func() string, highlight func(string) string) (string, error) {
+func (k *keyboard) edit(ctx context.Context, state *liner.State, prompt string, indent func() string, highlight func(string) string) (string, error) {
 	if !k.editing.Load() {
 		// liner redraws from the left edge. A row of spaces reaches the next row
 		// only if something, perhaps another program, has left text on this one.
@@ -51,23 +52,29 @@ func (k *keyboard) edit(state *liner.State, prompt string, indent func() string,
 	if len(k.in.unread) == 0 {
 		suggestion = indent()
 	}
-	ctx, stop := context.WithCancel(context.Background())
+	ctx, stop := context.WithCancelCause(ctx)
 	fed := make(chan struct{})
 	go func() {
 		defer close(fed)
 		k.feed(ctx, suggestion)
 	}()
 	line, err := state.PromptWithSuggestion(prompt, suggestion, -1)
-	stop()
+	stop(errLineEnded)
 	<-fed
 	return fromEditor.Replace(line), err
 }
 
-// feed passes keys to liner up to the one that ends the line.
+var errLineEnded = errors.New("the line has ended")
+
+// feed passes keys to liner up to the one that ends the line, which is Ctrl-C if
+// ctx is interrupted.
 func (k *keyboard) feed(ctx context.Context, indent string) {
 	for {
 		for len(k.in.unread) == 0 {
 			if err := k.in.fill(ctx); ctx.Err() != nil {
+				if context.Cause(ctx) != errLineEnded {
+					_, _ = k.toLiner.Write([]byte{keyInterrupt})
+				}
 				return
 			} else if err != nil {
 				_ = k.toLiner.Close()

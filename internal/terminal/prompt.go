@@ -73,28 +73,41 @@ func (p *prompt) showBanner(version string) {
 func (p *prompt) loop() error {
 	cells := cellReader{in: p.keyboard.in, readLine: p.editor.readLine, isDefined: p.session.Defines, pastes: true}
 	for {
-		code, err := cells.next(context.Background())
-		isBlank := strings.TrimSpace(code) == ""
-		if !isBlank {
-			p.remember(code) // even if abandoned: Up brings it back
-		}
-		switch {
-		case errors.Is(err, context.Canceled):
-		case err != nil && err != io.EOF:
+		if leave, err := p.turn(&cells); leave || err != nil {
 			return err
-		case isBlank && err == io.EOF, !isBlank && p.run(code):
-			return nil
 		}
 	}
 }
 
-// run evaluates a cell, and reports whether it asks to leave.
-func (p *prompt) run(code string) (leave bool) {
+// turn reads one cell and runs it. Ctrl-C is a signal not only while the cell
+// runs, but also between two of its lines.
+func (p *prompt) turn(cells *cellReader) (leave bool, err error) {
 	ctx, interrupt := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer interrupt()
+	code, err := cells.next(ctx)
+	isBlank := strings.TrimSpace(code) == ""
+	if !isBlank {
+		p.remember(code) // even if abandoned: Up brings it back
+	}
+	switch {
+	case errors.Is(err, context.Canceled):
+		if ctx.Err() != nil {
+			p.keyboard.discard()
+		}
+		return false, nil
+	case err != nil && err != io.EOF:
+		return false, err
+	case isBlank:
+		return err == io.EOF, nil
+	}
 	if interrupted := p.keyboard.lend(); interrupted {
 		interrupt()
 	}
+	return p.run(ctx, code), nil
+}
+
+// run evaluates a cell that has been lent the keyboard, and reports whether it asks to leave.
+func (p *prompt) run(ctx context.Context, code string) (leave bool) {
 	result, err := p.session.Eval(ctx, session.Cell{Code: code})
 	p.keyboard.reclaim()
 
