@@ -81,7 +81,9 @@ func (s *Session) magicSave(_ context.Context, argument string, _ Cell) (Result,
 		return Result{}, err
 	}
 	script := scriptOf(s.script)
-	if before || after || s.isAsSaved(path) {
+	if info, _ := os.Stat(path); info != nil && info.IsDir() {
+		err = errors.New("it is a directory")
+	} else if before || after || s.isAsSaved(path) {
 		err = replaceFile(path, script)
 	} else {
 		err = writeFile(path, os.O_CREATE|os.O_EXCL, 0o666, script)

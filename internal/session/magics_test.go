@@ -236,6 +236,7 @@ func TestSaveKeepsTheUsersFiles(t *testing.T) {
 	writeTestFile(t, "a.bez", "edited")
 	u.expect("%save a.bez", "error: .*a.bez exists.*")
 	holds("edited")
+	u.expect("%save .", "error: .*it is a directory.*")
 	u.expect("%save -f", "error: .*usage.*")
 	u.expect("%save no/a.bez", "error: .*cannot write no/a.bez.*")
 }

@@ -17,10 +17,12 @@ import (
 // plot(ys) is a line through ys against their indices. plot(xs, ys) is ys
 // against xs, and each further slice or function of x is another line. A string
 // names the line before it. plot(pairs) draws a slice of pairs, such as a game's
-// Losing positions, as points. plot(table) draws a game's Table, or any other
-// matrix, as a heat map with the first index along x.
+// Losing positions, as points, and so does plot(m) a map's keys and values.
+// plot(table) draws a game's Table, or any other matrix, as a heat map with the
+// first index along x.
 //
-// Numbers may be of any real type, Int included, up to 1e300; NaN leaves a gap.
+// Numbers may be of any real type, Int included, up to 1e300; NaN leaves a gap,
+// and true is 1.
 // A chart holds up to 21 series, of millions of points if need be. The methods
 // of the result add titles, log axes and more series, and save it.
 //

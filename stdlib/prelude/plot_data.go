@@ -1,6 +1,7 @@
 package prelude
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"reflect"
@@ -60,6 +61,9 @@ func readPlotAlone(data any) (f figure.Figure) {
 		return plotTable(table)
 	}
 	v := reflect.ValueOf(data)
+	if v.Kind() == reflect.Map {
+		return figure.Figure{Series: []figure.Series{plotMap(v)}}
+	}
 	if !isPlotList(v) || v.Len() == 0 || !isPlotList(v.Index(0)) {
 		return figure.Figure{Series: []figure.Series{{Y: plotSlice(v)}}}
 	}
@@ -91,6 +95,25 @@ func readPlotAlone(data any) (f figure.Figure) {
 		f.Series = []figure.Series{s}
 	}
 	return f
+}
+
+// plotMap puts the points in the order of their keys, for Lines to join.
+func plotMap(v reflect.Value) figure.Series {
+	if v.Len() == 0 {
+		task.Failf("plot: nothing to draw: the map is empty")
+	}
+	task.Reserve(int64(v.Len()), 32)
+	var points []figure.Point
+	for key, value := range v.Seq2() {
+		task.ExitIfStopped()
+		points = append(points, figure.Point{X: plotNumber(key), Y: plotNumber(value)})
+	}
+	slices.SortFunc(points, func(a, b figure.Point) int { return cmp.Compare(a.X, b.X) })
+	s := figure.Series{Points: true}
+	for _, p := range points {
+		s.X, s.Y = append(s.X, p.X), append(s.Y, p.Y)
+	}
+	return s
 }
 
 func plotTable(t *Table) figure.Figure {
@@ -160,6 +183,10 @@ func plotNumber(v reflect.Value) (x float64) {
 		v = v.Elem()
 	}
 	switch {
+	case v.Kind() == reflect.Bool:
+		if v.Bool() {
+			return 1
+		}
 	case v.CanInt():
 		return float64(v.Int())
 	case v.CanUint():

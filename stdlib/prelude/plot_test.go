@@ -40,6 +40,8 @@ func TestPlotReadsItsArguments(t *testing.T) {
 		},
 		{Plot(xs, func(n Int) Int { return n }), figure.Figure{Series: series{{X: numbers{1, 2}, Y: numbers{1, 2}}}}},
 		{Plot([][]int{{1, 2}, {3, 4}}), figure.Figure{Series: series{{X: numbers{1, 3}, Y: numbers{2, 4}, Points: true}}}},
+		{Plot(map[int]uint{3: 1, -1: 5, 2: 4}), figure.Figure{Series: series{{X: numbers{-1, 2, 3}, Y: numbers{5, 4, 1}, Points: true}}}},
+		{Plot([][]bool{{true}, {false, true}}), figure.Figure{Heat: []numbers{{1}, {0, 1}}}},
 		{Plot([][]int{{1}, {3}}), figure.Figure{Series: series{{Y: numbers{1, 3}, Points: true}}}},
 		{Plot([][]int{{1}, {3, 4}}), figure.Figure{Heat: []numbers{{1}, {3, 4}}}},
 		{
@@ -62,6 +64,7 @@ func TestPlotRefusesBadArguments(t *testing.T) {
 	for want, f := range map[string]func(){
 		"give a slice of numbers":    func() { Plot() },
 		"the slice is empty":         func() { Plot([]int{}) },
+		"the map is empty":           func() { Plot(map[int]int{}) },
 		"every row is empty":         func() { Plot([][]int{{}}) },
 		"a slice of numbers, got in": func() { Plot(1, 2, 3) },
 		"numbers, got nil":           func() { Plot([]*big.Int{nil}) },

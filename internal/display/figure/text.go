@@ -13,8 +13,9 @@ const (
 	textColumns, textRows = 64, 16
 	textCells             = 34 // of a heat map, each way
 	// marks tell several series apart, since text has no colour.
-	marks  = "*o+x#@%&=ABCDEFGHIJKL"
-	keyGap = "   "
+	marks = "*o+x#@%&=ABCDEFGHIJKL"
+	// A key of more than keyRows names has several on a line.
+	keyRows, keyGap = 6, "   "
 	// shades run from the least value of a heat map, which alone gets the first, to the greatest.
 	shades = "█▓▒░·"
 )
@@ -111,7 +112,7 @@ func tracesText(traces []Trace, columns int) (rows [][]rune, key []string) {
 		if len(traces) > 1 {
 			entry = string(mark) + " " + entry
 		}
-		if last := len(key) - 1; last >= 0 && utf8.RuneCountInString(key[last]+keyGap+entry) <= columns {
+		if last := len(key) - 1; last >= 0 && len(traces) > keyRows && utf8.RuneCountInString(key[last]+keyGap+entry) <= columns {
 			key[last] += keyGap + entry
 		} else {
 			key = append(key, entry)
