@@ -8,7 +8,7 @@ import (
 )
 
 // inPlugin is Go that tells whether the function around it runs as machine code.
-const inPlugin = `strings.Contains(strings.Join(strings.Split(string(debug.Stack()), "\n")[:12], ""), "cell")`
+const inPlugin = `regexp.MustCompile("^(.*\\n){0,12}cell[0-9a-f]{64}").Match(debug.Stack())`
 
 func TestAReplayKeepsCellsCompiled(t *testing.T) {
 	t.Chdir(t.TempDir())
