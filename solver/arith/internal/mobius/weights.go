@@ -55,19 +55,12 @@ type spike struct {
 }
 
 func newWeights(q Steps, skip []uint64) *weights {
-	divisors := []spike{{1, 1}}
-	for _, p := range sieve.WheelPrimes {
-		if !slices.Contains(skip, p) {
-			for _, d := range divisors {
-				divisors = append(divisors, spike{d.j * p, -d.weight})
-			}
-		}
-	}
+	divisors := wheelDivisors(skip)
 	w := new(weights)
 	for i, early := range q.Early {
 		for _, d := range divisors {
 			if early != 0 {
-				w.spikes = append(w.spikes, spike{d.j * uint64(i+1), d.weight * early})
+				w.spikes = append(w.spikes, spike{d.d * uint64(i+1), d.mu * early})
 			}
 		}
 	}
@@ -77,17 +70,17 @@ func newWeights(q Steps, skip []uint64) *weights {
 	if m == 0 {
 		return w
 	}
-	w.period = m * divisors[len(divisors)-1].j
+	w.period = m * divisors[len(divisors)-1].d
 	if w.period < 64 {
 		w.period *= 64 // keeps the squares of y/period well inside 128 bits
 	}
 	w.inverse = math.MaxUint64 / w.period
 	w.prefix = make([]linear, w.period+1)
 	for _, d := range divisors {
-		turns := int64(w.period / d.j / m)
+		turns := int64(w.period / d.d / m)
 		for r := range m {
-			value, slope := d.weight*q.Value[r], d.weight*q.Slope[r]
-			for j := d.j * (r + 1); j <= w.period; j += d.j * m {
+			value, slope := d.mu*q.Value[r], d.mu*q.Slope[r]
+			for j := d.d * (r + 1); j <= w.period; j += d.d * m {
 				w.prefix[j].value += value
 				w.prefix[j].slope += slope * turns
 				value += slope
