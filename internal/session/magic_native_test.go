@@ -49,3 +49,17 @@ func TestMagicsInANativeCell(t *testing.T) {
 	u.enter("%%native\n%load f.bez")
 	u.expect("f()", "true")
 }
+
+func TestWhatLaterCellsMakeOfANativeCellIsCompiled(t *testing.T) {
+	u := newTypist(t, "")
+	u.enter("func plain[T any]() bool { return "+inPlugin+" }", `%%native
+		func generic[T any]() bool { return `+inPlugin+` }
+		type box[T any] struct{}
+		func (box[T]) holds() bool { return `+inPlugin+` }
+		type walker int
+		func (walker) depth() int { return strings.Count(string(debug.Stack()), "internal/vm.") }
+		func through(w interface{ depth() int }) int { return w.depth() - walker(0).depth() }`)
+	u.expect("fmt.Println(generic[int](), box[string]{}.holds(), plain[int](), through(walker(1)))", "true true false 0")
+	u.enter("func generic[T any]() bool { return " + inPlugin + " || false }")
+	u.expect("generic[int]()", "false")
+}

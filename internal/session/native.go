@@ -62,6 +62,9 @@ func withNativeDirectives(script string) string {
 // nativeCellAt returns the text of the cell around a place if that cell is to
 // be compiled, and otherwise "".
 func nativeCellAt(at check.Position) string {
+	if at.Source == nil { // it is in the library
+		return ""
+	}
 	const boundary = "\n" + cellMarker
 	text := at.Source.Text
 	if end := strings.Index(text[at.Offset:], boundary); end >= 0 {
@@ -97,6 +100,7 @@ func (s *Session) noteNative(source *check.Source, lowered *lower.Cell) {
 		s.native.functions.Add("", revised, nil)
 	}
 	if !asks {
+		s.native.functions.Adopt(append(plain, lowered.Body), func(pos token.Pos) bool { return nativeCellAt(s.checker.Position(pos)) != "" })
 		return
 	}
 	if around := s.nativeCellOfBody(source, lowered.Body); around != "" {

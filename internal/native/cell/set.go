@@ -9,13 +9,18 @@ package cell
 
 import (
 	"context"
+	"go/token"
 	"slices"
 
 	"github.com/bezout-lab/bezout/internal/vm"
 )
 
 // A Set is the functions of one session that are to run as machine code.
-type Set struct{ bundles []*bundle }
+type Set struct {
+	bundles []*bundle
+	// active is set from a cell that asks for compiling until that fails.
+	active bool
+}
 
 // A bundle is what one plugin holds: some functions, and all that they reach.
 type bundle struct {
@@ -33,12 +38,18 @@ type bundle struct {
 type origin struct {
 	set  *Set
 	text string
+	// alone stands in for the text of a bundle that no one cell asked for.
+	alone *bundle
 }
 
-// Add asks for the functions of a cell with the given text to be compiled.
+// Add asks for the functions of a cell with the given text, or of none, to be compiled.
 // Unless body is nil, so are those that it mentions, and itself if it has a loop.
 func (s *Set) Add(text string, functions []*vm.Function, body *vm.Function) {
-	added := &bundle{origin: origin{s, text}, roots: slices.Clone(functions)}
+	added := &bundle{origin: origin{set: s, text: text}, roots: slices.Clone(functions)}
+	if text == "" {
+		added.origin.alone = added
+	}
+	s.active = s.active || text != ""
 	if body != nil {
 		added.roots = append(added.roots, mentions(body.Code())...)
 		if has(body.Code(), vm.OpLoop) {
@@ -52,6 +63,35 @@ func (s *Set) Add(text string, functions []*vm.Function, body *vm.Function) {
 	}
 	s.Remove(functions)
 	s.bundles = append(s.bundles, added)
+}
+
+// Adopt asks for what the given functions lead to of code that was written in a
+// compiled cell, but made later: instances of generics, and method tables.
+func (s *Set) Adopt(from []*vm.Function, inCompiledCell func(token.Pos) bool) {
+	if !s.active {
+		return
+	}
+	var isOurs func(fn *vm.Function) bool
+	isOurs = func(fn *vm.Function) bool {
+		if fn.Entry != nil { // it only calls the method
+			return slices.ContainsFunc(mentions(fn.Code()), isOurs)
+		}
+		for _, op := range fn.Code().Ops() {
+			if op.Pos.IsValid() {
+				return inCompiledCell(op.Pos)
+			}
+		}
+		return false
+	}
+	covered := map[*vm.Function]bool{}
+	for _, b := range s.bundles {
+		for _, fn := range reach(b.roots) {
+			covered[fn] = true
+		}
+	}
+	if late := slices.DeleteFunc(reach(from), func(fn *vm.Function) bool { return covered[fn] || !isOurs(fn) }); len(late) > 0 {
+		s.Add("", late, nil)
+	}
 }
 
 // Remove withdraws the wish for functions. They may still be compiled along with others.
@@ -83,7 +123,7 @@ func (s *Set) Update(ctx context.Context) error {
 		}
 		if err := b.build(ctx); err != nil {
 			if ctx.Err() == nil {
-				s.bundles = slices.Delete(s.bundles, i, i+1)
+				s.bundles, s.active = slices.Delete(s.bundles, i, i+1), false
 			}
 			return err
 		}
@@ -101,7 +141,7 @@ func (s *Set) Rebind() {
 // Close returns everything to the interpreter.
 func (s *Set) Close() {
 	s.Rebind()
-	s.bundles = nil
+	s.bundles, s.active = nil, false
 }
 
 func (b *bundle) isOutdated() bool {
