@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"math"
 	"math/big"
 	"regexp"
 	"slices"
@@ -58,6 +59,11 @@ func (d *draft) widenConstant(edits map[ast.Expr]ast.Expr, e ast.Expr, failing m
 	if !ok || d.info.Types[operation.X].Value == nil || edits[operation.X] != nil {
 		return
 	}
+	if d.isInt(e) && operation.Op == token.QUO && d.equals(e, math.MinInt64) && d.equals(operation.Y, -1) {
+		// go/constant divides these two as int64s, which wrap.
+		edits[e] = d.intConstant(e, constant.UnaryOp(token.SUB, d.info.Types[operation.X].Value, 0))
+		return
+	}
 	for _, failure := range append(failing[operation.OpPos], failing[operation.Y.Pos()]...) {
 		if !overflowsConstant.MatchString(failure.message) {
 			continue
@@ -78,6 +84,11 @@ func (d *draft) widenConstant(edits map[ast.Expr]ast.Expr, e ast.Expr, failing m
 			}
 		}
 	}
+}
+
+func (d *draft) equals(e ast.Expr, n int64) bool {
+	value := d.info.Types[e].Value
+	return value != nil && constant.Compare(value, token.EQL, constant.MakeInt64(n))
 }
 
 // unround finds the floats that were rounded on their way into an Int constant,

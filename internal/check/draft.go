@@ -190,7 +190,7 @@ func (d *draft) typeCheck() {
 	d.widenLiterals()
 	for range maxRounds {
 		d.runChecker()
-		if !d.widen() {
+		if !d.assignConstantCalls() && !d.widen() {
 			return
 		}
 	}

@@ -23,6 +23,7 @@ var remedies = [][2]string{
 	{`type Int\) as (u?int\d*|float\d+) value`, "convert it with $1(...), which fails if it does not fit, or make the other an Int"},
 	{`mismatched types ([iI]nt\d* and float64|float64 and [iI]nt\d*)`, "convert one side; n := 1e9 makes a float64, while const n = 1e9 goes with any type"},
 	{`^invalid operation: ([\pL\pN_]+) \S+= .*mismatched types u?int\d* and Int`, "declare it as an Int, as in $1 := Int(0)"},
+	{`type u?int\d*\) as Int value in assignment`, "receive it in a variable of its own type, and assign that to the Int"},
 	{`type Int\) as \*big.Int|\*big.Int\) as Int|mismatched types (Int and \*big.Int|\*big.Int and Int)`, "Int(z) converts a *big.Int, and x.Big() converts back"},
 	{`operator \S+ not defined on .*\*big.Int\)|mismatched types \*big.Int and untyped`, "Int(z) converts a *big.Int to an integer that takes operators"},
 	{`string( constant)?\) to type Int$`, "to read digits, write var x Int; fmt.Sscan(text, &x)"},

@@ -103,14 +103,28 @@ func (h hoister) rename(n ast.Node) {
 func (h hoister) add(s ast.Stmt) {
 	h.body = append(h.body, s)
 	if e, ok := s.(*ast.ExprStmt); ok {
-		// Go allows few expressions as statements; as an assignment, any is checked in full.
 		if _, isCall := ast.Unparen(e.X).(*ast.CallExpr); !isCall {
-			assignment := &ast.AssignStmt{Lhs: []ast.Expr{&ast.Ident{NamePos: e.Pos(), Name: "_"}}, Tok: token.ASSIGN, Rhs: []ast.Expr{e.X}}
-			h.standIns[e] = assignment
-			s = assignment
+			s = h.asAssignment(e)
 		}
 	}
 	h.checked = append(h.checked, s)
+}
+
+// asAssignment returns "_ = x" to stand in for x. Go allows few expressions as
+// statements, and gives a constant there no type; in an assignment, any is checked in full.
+func (d *draft) asAssignment(e *ast.ExprStmt) ast.Stmt {
+	d.standIns[e] = &ast.AssignStmt{Lhs: []ast.Expr{&ast.Ident{NamePos: e.Pos(), Name: "_"}}, Tok: token.ASSIGN, Rhs: []ast.Expr{e.X}}
+	return d.standIns[e]
+}
+
+// assignConstantCalls does the same for the calls that turned out to be constants, such as max(1, 2).
+func (d *draft) assignConstantCalls() (found bool) {
+	for i, s := range d.checked {
+		if e, ok := s.(*ast.ExprStmt); ok && d.info.Types[e.X].Value != nil {
+			d.checked[i], found = d.asAssignment(e), true
+		}
+	}
+	return found
 }
 
 func (h hoister) define(spec *ast.ValueSpec) {

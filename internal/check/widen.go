@@ -194,6 +194,7 @@ func (d *draft) widenOperand(edits map[ast.Expr]ast.Expr, e ast.Expr, stack []as
 	tv, parent := d.info.Types[e], stack[len(stack)-1]
 	wantsInt := strings.Contains(failure.message, " as Int value")
 	switch {
+	case wantsInt && takesNoConversion(e, parent):
 	case wantsInt && isTuple(tv.Type):
 		if widened := d.widenResults(e, stack); widened != nil {
 			edits[e] = widened
@@ -209,6 +210,20 @@ func (d *draft) widenOperand(edits map[ast.Expr]ast.Expr, e ast.Expr, stack []as
 			edits[e], d.masked[e.Pos()] = d.toInt(e), failure
 		}
 	}
+}
+
+// takesNoConversion reports whether e is as m[k] in "v, ok = m[k]", or as v in "for _, v = range s".
+func takesNoConversion(e ast.Expr, parent ast.Node) bool {
+	if _, isCall := ast.Unparen(e).(*ast.CallExpr); isCall {
+		return false
+	}
+	switch parent := parent.(type) {
+	case *ast.AssignStmt:
+		return len(parent.Lhs) > len(parent.Rhs)
+	case *ast.RangeStmt:
+		return e != parent.X
+	}
+	return false
 }
 
 func (d *draft) isPreludeCall(n ast.Node) bool {

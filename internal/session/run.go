@@ -29,10 +29,25 @@ func (s *Session) newTask(ctx context.Context) *task.Task {
 func launch(t *task.Task, f func()) <-chan struct{} {
 	done := make(chan struct{})
 	go func() {
-		defer close(done)
+		returned := false
+		defer func() {
+			if !returned {
+				outlive(t)
+			}
+			close(done)
+		}()
 		t.Call(f)
+		returned = true
 	}()
 	return done
+}
+
+// outlive does as Go does when the main goroutine exits: it waits for the others, and then fails.
+func outlive(t *task.Task) {
+	for t.Live() > 0 && !t.Stopped() {
+		time.Sleep(time.Millisecond)
+	}
+	t.Stop(errors.New("no goroutines (main called runtime.Goexit) - deadlock!")) //nolint:staticcheck // Go's own words
 }
 
 // run runs f as a new task, until it returns or something stops the task.

@@ -37,7 +37,7 @@ func Asleep() bool {
 	if metric("/sched/goroutines/running:goroutines") > 1 || metric("/sched/goroutines/runnable:goroutines") > 0 {
 		return false
 	}
-	for size := 64 << 10; size <= maxDump; size *= 8 {
+	for size := runtime.NumGoroutine() * usualDump; size <= maxDump; size *= 4 {
 		dump := make([]byte, size)
 		if n := runtime.Stack(dump, true); n < size {
 			others := strings.Split(string(dump[:n]), "\n\n")[1:]
@@ -47,7 +47,8 @@ func Asleep() bool {
 	return false
 }
 
-const maxDump = 256 << 20
+// A dump takes about usualDump bytes a goroutine; one that needs over maxDump is not made.
+const usualDump, maxDump = 4 << 10, 512 << 20
 
 var (
 	// The starts of the runtime's words for why a goroutine is not running.
