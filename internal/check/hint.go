@@ -107,6 +107,9 @@ func (d *draft) hintUndefined(name string, pos token.Pos) string {
 			return "did you mean " + member + "?"
 		}
 	}
+	if d.defines(name) {
+		return name + " is defined only after this use; statements run from top to bottom"
+	}
 	if _, isPackage := stdlib.PathOf(name); isPackage {
 		return cmp.Or(Suggest(name, known), "the package "+name+" is used with a dot and a name")
 	}

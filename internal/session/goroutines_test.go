@@ -59,3 +59,17 @@ func TestADeadlockAtThePromptWaitsForAnInterrupt(t *testing.T) {
 		t.Errorf("warned %q", warnings.String())
 	}
 }
+
+func TestGoroutinesAndBuffersCannotFillTheMemory(t *testing.T) {
+	runtime.GC()
+	s := New(Options{MemoryLimit: task.HeapBytes() + task.StackBytes() + 64<<20})
+	defer s.Close()
+	for _, code := range []string{
+		"func fork() { go fork(); go fork(); select {} }; fork()",
+		`func() { var b strings.Builder; for b.WriteString("x"); ; { b.WriteString(b.String()) } }()`,
+	} {
+		if _, err := s.Eval(context.Background(), Cell{Code: code}); err == nil || !strings.Contains(err.Error(), "out of memory") {
+			t.Errorf("%s ended with %v", code, err)
+		}
+	}
+}

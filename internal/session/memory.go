@@ -61,10 +61,10 @@ const (
 	headroom = 32 << 20
 )
 
-// watchMemory stops t if the heap grows past the limit, until stop is called.
+// watchMemory stops t if the heap, with the stacks, grows past the limit, until stop is called.
 func watchMemory(t *task.Task) (stop func()) {
 	over := make(chan struct{})
-	start := task.HeapBytes()
+	start := task.HeapBytes() + task.StackBytes()
 	go func() {
 		ticker := time.NewTicker(memoryPoll)
 		defer ticker.Stop()
@@ -75,10 +75,11 @@ func watchMemory(t *task.Task) (stop func()) {
 				return
 			case <-ticker.C:
 			}
-			if task.HeapBytes() <= limit {
+			if task.HeapBytes()+task.StackBytes() <= limit {
 				continue
 			}
-			if runtime.GC(); task.LiveBytes() > limit {
+			t.Hold(runtime.GC) // or the heap could double before that returns
+			if task.LiveBytes()+task.StackBytes() > limit {
 				t.Stop(fmt.Errorf("out of memory: the heap has grown past the limit of %s; free a large variable by setting it to nil, or raise %s",
 					task.FormatBytes(float64(t.MemoryLimit)), memoryVariable))
 				return

@@ -13,10 +13,11 @@ const MaxStack = 480 << 20
 const (
 	stopped = 1 << iota
 	probed
+	held
 )
 
 // WantsAttention is what the interpreter asks at every loop and call. If it
-// is true, the task has been stopped or probed.
+// is true, the task has been stopped, probed or held, and it must call Attend.
 func (t *Task) WantsAttention() bool { return t.attention.Load() != 0 }
 
 // Allowance returns the address of an int64 that is MaxStack until the task is
@@ -37,8 +38,24 @@ func (t *Task) Probe() (interpreting func() bool) {
 	}
 }
 
-// AnswerProbe says that the task is interpreting.
-func (t *Task) AnswerProbe() {
+// Hold makes the task's interpreted code wait while f runs. Only one goroutine may call it.
+func (t *Task) Hold(f func()) {
+	released := make(chan struct{})
+	t.released.Store(&released)
+	t.attention.Or(held)
+	f()
+	t.attention.And(^held)
+	close(released)
+}
+
+// Attend answers a probe, and waits out a Hold.
+func (t *Task) Attend() {
+	if t.attention.Load()&held != 0 {
+		select {
+		case <-*t.released.Load():
+		case <-t.ctx.Done():
+		}
+	}
 	if t.attention.Load()&probed != 0 {
 		t.answered.Store(time.Now().UnixNano())
 		t.attention.And(^probed)

@@ -111,7 +111,7 @@ var goroutines atomic.Int64
 
 // Go runs f in a new goroutine of the task. A panic stops the task, not the process.
 func (t *Task) Go(f func()) {
-	t.live.Add(1)
+	t.checkCrowd(t.live.Add(1))
 	goroutines.Add(1)
 	go func() {
 		defer t.live.Add(-1)

@@ -33,6 +33,20 @@ func HeapBytes() int64 { return metric("/memory/classes/heap/objects:bytes") }
 // LiveBytes is the size of the objects that the last collection found in use.
 func LiveBytes() int64 { return metric("/gc/heap/live:bytes") }
 
+// StackBytes is the size of all goroutines' stacks, which are no part of the heap.
+func StackBytes() int64 { return metric("/memory/classes/heap/stacks:bytes") }
+
+// crowd is how many goroutines a task starts between looks at their memory.
+const crowd = 4096
+
+// checkCrowd fails a task whose goroutines fill the memory. A watchdog would
+// have to queue behind them all.
+func (t *Task) checkCrowd(live int64) {
+	if live%crowd == 0 && StackBytes()+LiveBytes() > t.MemoryLimit {
+		t.Stop(&Fatal{fmt.Errorf("out of memory: %d goroutines at once pass the limit of %s", live, FormatBytes(float64(t.MemoryLimit))), trace(nil)})
+	}
+}
+
 func metric(name string) int64 {
 	sample := []metrics.Sample{{Name: name}}
 	metrics.Read(sample)

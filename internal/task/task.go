@@ -42,6 +42,7 @@ type Task struct {
 	attention atomic.Int32
 	allowance atomic.Int64
 	answered  atomic.Int64
+	released  atomic.Pointer[chan struct{}] // is closed at the end of the latest Hold
 	live      atomic.Int64
 	// started is set once a goroutine has a Stack, and parked once that one has been in Park.
 	started atomic.Bool

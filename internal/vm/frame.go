@@ -64,7 +64,7 @@ func (f *Frame) exitIfStopped() {
 // poll is at the head of every loop and function.
 func (f *Frame) poll() {
 	if f.thread.task.WantsAttention() {
-		f.thread.task.AnswerProbe()
+		f.thread.task.Attend()
 		f.exitIfStopped()
 	}
 }

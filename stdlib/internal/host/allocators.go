@@ -26,8 +26,11 @@ func allocatorTable(path string) table {
 		}
 	case "bytes":
 		return table{
-			"Repeat":      func(b []byte, count int) []byte { return bytes.Repeat(b, reserve(count, len(b))) },
-			"Buffer.Grow": func(b *bytes.Buffer, n int) { b.Grow(reserve(n, 1)) },
+			"Repeat":       func(b []byte, count int) []byte { return bytes.Repeat(b, reserve(count, len(b))) },
+			"Buffer.Grow":  func(b *bytes.Buffer, n int) { b.Grow(reserve(n, 1)) },
+			"Buffer.Write": guardWrite((*bytes.Buffer).Write), "Buffer.WriteString": guardWrite((*bytes.Buffer).WriteString),
+			"Join": guardJoin(bytes.Join), "Replace": guardReplace(bytes.Replace, bytes.Count),
+			"ReplaceAll": replacingAll(guardReplace(bytes.Replace, bytes.Count)),
 		}
 	case "container/ring":
 		return table{"New": func(n int) *ring.Ring { return ring.New(reserve(n, 32)) }}
@@ -49,8 +52,11 @@ func allocatorTable(path string) table {
 		return reflectTable()
 	case "strings":
 		return table{
-			"Repeat":       func(s string, count int) string { return strings.Repeat(s, reserve(count, len(s))) },
-			"Builder.Grow": func(b *strings.Builder, n int) { b.Grow(reserve(n, 1)) },
+			"Repeat":        func(s string, count int) string { return strings.Repeat(s, reserve(count, len(s))) },
+			"Builder.Grow":  func(b *strings.Builder, n int) { b.Grow(reserve(n, 1)) },
+			"Builder.Write": guardWrite((*strings.Builder).Write), "Builder.WriteString": guardWrite((*strings.Builder).WriteString),
+			"Join": guardJoin(strings.Join), "Replace": guardReplace(strings.Replace, strings.Count),
+			"ReplaceAll": replacingAll(guardReplace(strings.Replace, strings.Count)),
 		}
 	}
 	return nil
@@ -60,6 +66,50 @@ func allocatorTable(path string) table {
 func reserve(count, size int) int {
 	task.Reserve(int64(count), int64(size))
 	return count
+}
+
+type text interface{ string | []byte }
+
+type buffer interface {
+	Len() int
+	Cap() int
+}
+
+func guardWrite[B buffer, T text](write func(B, T) (int, error)) func(B, T) (int, error) {
+	return func(b B, more T) (int, error) {
+		if size := b.Len() + len(more); size > b.Cap() {
+			reserve(size, 1)
+		}
+		return write(b, more)
+	}
+}
+
+func guardJoin[T text](join func([]T, T) T) func([]T, T) T {
+	return func(parts []T, separator T) T {
+		size := 0
+		for _, part := range parts {
+			size += len(part) + len(separator)
+		}
+		reserve(size, 1)
+		return join(parts, separator)
+	}
+}
+
+func guardReplace[T text](replace func(s, old, with T, n int) T, count func(s, part T) int) func(s, old, with T, n int) T {
+	return func(s, old, with T, n int) T {
+		if growth := len(with) - len(old); (len(s)+1)*growth >= task.SmallAllocation {
+			times := count(s, old)
+			if n >= 0 {
+				times = min(times, n)
+			}
+			reserve(len(s)+times*growth, 1)
+		}
+		return replace(s, old, with, n)
+	}
+}
+
+func replacingAll[T text](replace func(s, old, with T, n int) T) func(s, old, with T) T {
+	return func(s, old, with T) T { return replace(s, old, with, -1) }
 }
 
 func imageTable() table {
