@@ -22,8 +22,11 @@ type typeError struct {
 var usersWords = strings.NewReplacer(" of untyped int type Int", " of type Int", "truncated to untyped int", "truncated to Int",
 	" in assignment to _ identifier", "")
 
+var likeArgument = regexp.MustCompile(`in argument to ` + string(Like) + `\(&[^)]*\)`)
+
 func readError(err types.Error) typeError {
-	e := typeError{err.Pos, err.Pos, strings.TrimSuffix(usersWords.Replace(Plain(withoutConversions(err.Msg))), ":")}
+	message := Plain(withoutConversions(likeArgument.ReplaceAllString(err.Msg, "in assignment")))
+	e := typeError{err.Pos, err.Pos, strings.TrimSuffix(usersWords.Replace(message), ":")}
 	// The extent is not exported, but go/types keeps it for tools to read this way.
 	fields := reflect.ValueOf(err)
 	if end := fields.FieldByName("go116end"); end.IsValid() && token.Pos(fields.FieldByName("go116start").Int()) == e.start {

@@ -24,6 +24,8 @@ type entry struct {
 	// casual marks a variable whose name the user has never given to anything
 	// that could be called or imported.
 	casual bool
+	// fixed has, for a variable that holds a func literal, the binding of each name that it uses.
+	fixed map[string]string
 }
 
 // A declaration is kept as text, to be checked again when what it uses changes.

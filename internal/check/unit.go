@@ -67,9 +67,10 @@ func (d *draft) unit(before *Env) (*Unit, Problems) {
 		v := d.info.Defs[id].(*types.Var)
 		u.Variables = append(u.Variables, v)
 		earlier, existed := d.env.entries[Plain(id.Name)]
-		_, callable := v.Type().Underlying().(*types.Signature)
-		d.env.entries[Plain(id.Name)] = entry{object: lasting(v), casual: !callable && (!existed || earlier.casual)}
+		d.env.entries[Plain(id.Name)] = entry{object: lasting(v), casual: !isFunc(v.Type()) && (!existed || earlier.casual)}
 	}
+	d.recordClosures()
+	u.Warnings = slices.Concat(u.Warnings, d.prematureWarnings(before), d.staleWarnings())
 	d.markShown(u)
 	d.callEntryPoints(u)
 	if u.Program && d.mode == Script && !u.Main {
@@ -92,10 +93,10 @@ func (d *draft) recordDeclarations(u *Unit) {
 				kept.uses[Plain(id.Name)] = true
 			}
 		})
-		_, isFunc := p.tree.(*ast.FuncDecl)
+		_, isFuncDecl := p.tree.(*ast.FuncDecl)
 		for _, id := range declaringIdents(p.tree) {
 			name := id.Name
-			if isFunc && len(p.names) == 1 {
+			if isFuncDecl && len(p.names) == 1 {
 				name = p.names[0]
 			}
 			if slices.Contains(p.names, name) {
