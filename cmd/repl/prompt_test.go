@@ -58,7 +58,6 @@ func TestTypingSeveralLines(t *testing.T) {
 	u.gets(up+"4)", "8")
 }
 
-// Between two lines, the terminal sends Ctrl-C as a signal.
 func TestASignalAbandonsTheEntry(t *testing.T) {
 	t.Parallel()
 	u := atPrompt(t, setup{})

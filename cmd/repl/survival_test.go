@@ -86,6 +86,7 @@ func TestCtrlCSparesWhatComesAfterIt(t *testing.T) {
 	if err := u.command.Process.Signal(syscall.SIGINT); err != nil {
 		t.Fatal(err)
 	}
+	u.reply()
 	u.types("abandoned")
 	u.sees("abandoned")
 	u.types(ctrlC + "6 * 7\r")

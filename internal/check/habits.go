@@ -25,6 +25,8 @@ var habits = []habit{
 	{"missing ',' before newline", ``, "end this line with a comma"},
 	{"missing function body", `\)[^{]*$`, "the { goes on the same line as func"},
 	{"expected 1 expression", `‸[^;]*,`, "to show several values, write fmt.Println(a, b)"},
+	{"found '%'", `^\s*‸%%native`, "in a script, write //bezout:native, or use repl run --native"},
+	{"found '%'", `^\s*‸%%?\pL`, "a magic stands between the statements of a cell, and not in a script or inside braces"},
 	{"syntax error", `\bwhile\s*‸|\bwhile\s*\(.*‸`, "Go's while is for, as in for x > 0 { ... }"},
 	{"syntax error", `\bfor\s*\(.*‸`, "for takes no parentheses, as in for i := 0; i < n; i++ { ... }"},
 	{"syntax error", `\bfor\b.*‸in\b`, "write for i := range n, or for _, x := range xs"},

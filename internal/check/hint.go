@@ -29,6 +29,8 @@ var remedies = [][2]string{
 	{`string( constant)?\) to type Int$`, "to read digits, write var x Int; fmt.Sscan(text, &x)"},
 	{`^cannot range over (\S+) \(.*float`, "write int($1)"},
 	{`index (\S+) \(.* float64\) must be integer|^cannot use (\S+) \(variable of type float64\) as u?int`, "write int($1$2); n := 1e9 makes a float64, while const n = 1e9 goes with any type"},
+	{`\[\]int\) as int value in argument to (mex|subtraction|\S+\.(?:Win|Grundy|Moves|Best))$`, "to pass the elements of a slice, write $1(s...)"},
+	{`^cannot use (\S+) \(value of type func\(pos \.\.\.int\) bool\) as func\(a int, b int\)`, "write func(a, b int) bool { return $1(a, b) }"},
 	{`^undefined: rand\.(N|IntN|Int32N?|Int64N?|Uint|UintN|Uint32N|Uint64N|NewPCG|NewChaCha8)\b`, `rand is math/rand, unless you import "math/rand/v2"`},
 }
 

@@ -94,10 +94,13 @@ func Dynamic(table unsafe.Pointer) unsafe.Pointer {
 	return unsafe.Pointer((*methodTable)(table).dynamic)
 }
 
+// MethodOffset is where the first word of an interface keeps the code address of method i.
+func MethodOffset(i int) uintptr { return unsafe.Offsetof(methodTable{}.first) + uintptr(i)*wordSize }
+
 // MethodAt returns method i of a table as a func value. Its first parameter is
 // the interface's data word.
 func MethodAt(table unsafe.Pointer, i int) unsafe.Pointer {
-	code := unsafe.Add(table, unsafe.Offsetof(methodTable{}.first)+uintptr(i)*wordSize)
+	code := unsafe.Add(table, MethodOffset(i))
 	if target := entryTarget(*(*uintptr)(code)); target != nil {
 		return target
 	}

@@ -62,6 +62,15 @@ func StackOf(id uintptr, start func(*Task) Stack) Stack {
 	return l.stack
 }
 
+// LastStack returns the Stack that StackOf last gave the calling goroutine, or
+// the goroutine that started it, and that goroutine's id. The Stack may be nil.
+func LastStack() (Stack, uintptr) {
+	if l := (*label)(goroutineLabel()); l != nil {
+		return l.stack, l.owner
+	}
+	return nil, 0
+}
+
 // process is the task of goroutines that no cell started: those of a compiled
 // script, or of a test.
 var process = sync.OnceValue(func() *Task {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -27,8 +28,14 @@ func (k *keyboard) newLiner() (*liner.State, error) {
 	os.Stdin = reader
 	k.liner, k.toLiner = liner.NewLiner(), writer
 	os.Stdin = stdin
-	k.editingMode, err = liner.TerminalMode()
-	return k.liner, err
+	if k.editingMode, err = liner.TerminalMode(); err != nil {
+		return nil, err
+	}
+	// liner lets Ctrl-C be a signal between two lines, and just after it prints a
+	// prompt. The terminal would then drop the keys on both sides of it.
+	flags := reflect.ValueOf(k.editingMode).Elem().FieldByName("Lflag")
+	flags.SetUint(flags.Uint() &^ unix.ISIG)
+	return k.liner, nil
 }
 
 // isPasting is false because pasted tabs never reach liner as Tab keys.

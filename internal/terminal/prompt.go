@@ -79,8 +79,7 @@ func (p *prompt) loop() error {
 	}
 }
 
-// turn reads one cell and runs it. Ctrl-C is a signal not only while the cell
-// runs, but also between two of its lines.
+// turn reads one cell and runs it. An interrupt signal ends either.
 func (p *prompt) turn(cells *cellReader) (leave bool, err error) {
 	ctx, interrupt := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer interrupt()
