@@ -9,7 +9,7 @@ import (
 	"github.com/bezout-lab/bezout/solver/arith/internal/mobius"
 )
 
-// MaxN is the largest n for Mertens, TotientSum and Count.At. It is the largest
+// MaxN is the largest n for TotientSum and Count.At. It is the largest
 // size that has been checked against published values.
 const MaxN uint64 = 1e18
 
@@ -21,10 +21,10 @@ func atMost(n, limit uint64) error {
 	return nil
 }
 
-// Mertens returns Σ μ(k) over k ≤ n, for n ≤ MaxN.
+// Mertens returns Σ μ(k) over k ≤ n, for n ≤ 1e19.
 // It takes O(n^⅔) time and O(n^⅓) memory.
 func Mertens(ctx context.Context, n uint64) (int64, error) {
-	if err := atMost(n, MaxN); err != nil {
+	if err := atMost(n, 1e19); err != nil {
 		return 0, err
 	}
 	sum, err := mobius.Mertens.At(ctx, "mertens", n)

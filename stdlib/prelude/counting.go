@@ -11,7 +11,7 @@ import (
 
 // Mertens is the sum of the Möbius function μ(k) over k from 1 to n.
 //
-// n may be from 0 to 1e18. The time grows as n^(2/3), and the work is shared
+// n may be from 0 to 1e19. The time grows as n^(2/3), and the work is shared
 // among all threads.
 //
 //	> mertens(1e9)
@@ -19,7 +19,7 @@ import (
 //
 //help:group counting
 func Mertens(n Int) Int {
-	sum, err := arith.Mertens(task.Context(), sizeArgument("mertens", n, arith.MaxN))
+	sum, err := arith.Mertens(task.Context(), sizeArgument("mertens", n, 1e19))
 	checkNamed("mertens", err)
 	return exact.FromInt64(sum)
 }

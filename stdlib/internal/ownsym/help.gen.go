@@ -127,7 +127,7 @@ var Docs = []catalog.Doc{
 		Group:     "counting",
 		Signature: "mertens(n Int) Int",
 		Summary:   "mertens is the sum of the Möbius function μ(k) over k from 1 to n.",
-		Text:      "mertens is the sum of the Möbius function μ(k) over k from 1 to n.\n\nn may be from 0 to 1e18. The time grows as n^(2/3), and the work is shared\namong all threads.",
+		Text:      "mertens is the sum of the Möbius function μ(k) over k from 1 to n.\n\nn may be from 0 to 1e19. The time grows as n^(2/3), and the work is shared\namong all threads.",
 		Example:   "> mertens(1e9)\n-222",
 	},
 	{
