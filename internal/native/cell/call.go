@@ -66,6 +66,7 @@ func (f *function) before(callee *function) string {
 
 // direct returns a call of callee, and counts what that adds to f.
 func (f *function) direct(callee *function, args []string, inline bool) string {
+	f.callsItself = f.callsItself || callee == f
 	if callee.isSmall() { // Go may inline it unasked
 		f.frame += callee.frame
 		if inline {

@@ -44,7 +44,8 @@ type cost struct {
 	// brings the exact check sooner.
 	frame uintptr
 	// recurses is set if it may lead to calls of any depth.
-	recurses bool
+	recurses    bool
+	callsItself bool
 }
 
 // function returns the translation of fn, which is unfinished if fn led here.
@@ -52,11 +53,22 @@ func (p *translation) function(fn *vm.Function) *function {
 	if f := p.functions[fn]; f != nil {
 		return f
 	}
+	f := p.newFunction(fn)
+	p.functions[fn] = f
+	// A small function takes in one level of its own calls, and so makes half as many.
+	if f.text = f.write(); f.callsItself && f.isSmall() {
+		f = p.newFunction(fn)
+		f.text = f.write()
+		p.functions[fn] = f
+	}
+	return f
+}
+
+func (p *translation) newFunction(fn *vm.Function) *function {
 	f := &function{
 		translation: p, flow: newFlow(fn.Code(), &p.layouts), Outline: fn.Code().Outline(), fn: fn, number: p.numbers[fn],
 		places: map[vm.Slot]string{}, variables: map[vm.Slot]string{}, jumpedTo: map[vm.Label]bool{},
 	}
-	p.functions[fn] = f
 	for _, op := range f.ops {
 		if jumps(op) {
 			f.jumpedTo[op.Label] = true
@@ -64,7 +76,6 @@ func (p *translation) function(fn *vm.Function) *function {
 	}
 	f.loops = f.findLoops()
 	f.findLocalFuncs()
-	f.text = f.write()
 	return f
 }
 
@@ -122,13 +133,17 @@ func (f *function) signature() (captures, params, results []string) {
 func (f *function) ownFrame() uintptr {
 	size := uintptr(128)
 	for s := range f.places {
-		size += 8 + 2*min(f.typeOf(s).Size(), largestOnStack)
+		largest := uintptr(largestOnStack)
+		if f.code.Slot(s).Local { // it may be a parameter, which has no such limit
+			largest = f.typeOf(s).Size()
+		}
+		size += 8 + 2*min(f.typeOf(s).Size(), largest)
 	}
 	return size
 }
 
-// largestOnStack is no less than any one thing that Go puts on the stack.
-const largestOnStack = 10 << 20
+// largestOnStack is the size above which Go keeps a variable on the heap.
+const largestOnStack = 128 << 10
 
 // guard leaves the function if the task has been stopped.
 func (f *function) guard() string {

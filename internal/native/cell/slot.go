@@ -43,6 +43,8 @@ func (f *function) place(s vm.Slot) string {
 		return f.local(s, fmt.Sprintf("%s = %[1]s{F0: %d}", f.layout(s), n))
 	}
 	switch info := f.code.Slot(s); {
+	case info.Bound != nil && !info.Constant && len(f.loops) > 0: // Go would load the address in each iteration
+		return "(*" + f.local(s, fmt.Sprintf("= (*%s)(%s)", f.layout(s), f.bind(info.Bound))) + ")"
 	case info.Bound != nil:
 		return fmt.Sprintf("(*(*%s)(%s))", f.layout(s), f.bind(info.Bound))
 	case info.Local:
