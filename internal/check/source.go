@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"strings"
 	"unicode/utf8"
 )
@@ -82,6 +83,17 @@ func (c *Checker) Position(pos token.Pos) Position {
 		return o.(origin).position(file.Offset(pos))
 	}
 	return Position{}
+}
+
+// Callee returns the object that a call names, if any.
+func Callee(info *types.Info, c *ast.CallExpr) types.Object {
+	switch fn := ast.Unparen(c.Fun).(type) {
+	case *ast.Ident:
+		return info.Uses[fn]
+	case *ast.SelectorExpr:
+		return info.Uses[fn.Sel]
+	}
+	return nil
 }
 
 // CallPos is where a call chain points: at the name of what is called.

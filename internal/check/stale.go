@@ -48,7 +48,7 @@ func (d *draft) prematureWarnings(before *Env) (warnings []Problem) {
 	for _, s := range d.body {
 		ast.Inspect(s, func(n ast.Node) bool {
 			if c, ok := n.(*ast.CallExpr); ok {
-				follow(d.calleeOf(c), c)
+				follow(Callee(d.info, c), c)
 			}
 			switch n.(type) {
 			case *ast.FuncLit, *ast.DeferStmt: // these may run at any later time

@@ -231,7 +231,7 @@ func (d *draft) isPreludeCall(n ast.Node) bool {
 	if !ok {
 		return false
 	}
-	callee := d.calleeOf(c)
+	callee := Callee(d.info, c)
 	return callee != nil && callee.Pkg() != nil && !IsUsers(callee)
 }
 

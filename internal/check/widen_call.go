@@ -10,7 +10,7 @@ import (
 // widenInference converts the Go integers that keep a type parameter from being
 // Int, as n does in slices.Contains(ints, n).
 func (d *draft) widenInference(edits map[ast.Expr]ast.Expr, c *ast.CallExpr) {
-	fn, ok := d.calleeOf(c).(*types.Func)
+	fn, ok := Callee(d.info, c).(*types.Func)
 	if !ok || fn.Signature().TypeParams() == nil || c.Ellipsis.IsValid() {
 		return
 	}
@@ -67,17 +67,6 @@ func parameterAt(sig *types.Signature, i int) types.Type {
 		}
 	case i <= last:
 		return sig.Params().At(i).Type()
-	}
-	return nil
-}
-
-// calleeOf returns the object that a call names, if any.
-func (d *draft) calleeOf(c *ast.CallExpr) types.Object {
-	switch fn := ast.Unparen(c.Fun).(type) {
-	case *ast.Ident:
-		return d.info.Uses[fn]
-	case *ast.SelectorExpr:
-		return d.info.Uses[fn.Sel]
 	}
 	return nil
 }

@@ -15,12 +15,12 @@ import (
 
 // RunScript runs a whole file of UTF-8, with or without a package clause.
 func (s *Session) RunScript(ctx context.Context, name string, source []byte) error {
-	return s.evalFile(ctx, name, source)
+	return s.evalFile(ctx, &check.Source{Name: name, Text: string(source)})
 }
 
-func (s *Session) evalFile(ctx context.Context, name string, source []byte) error {
+func (s *Session) evalFile(ctx context.Context, source *check.Source) error {
 	screen := display.ScreenOr(s.options.Screen, s.options.Stdout)
-	steps, err := s.compile(&check.Source{Name: name, Text: string(source)}, check.Script, s.showing(screen.Show))
+	steps, err := s.compile(source, check.Script, s.showing(screen.Show))
 	if err != nil {
 		return err
 	}

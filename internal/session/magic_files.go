@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/bezout-lab/bezout/internal/check"
-	"github.com/bezout-lab/bezout/internal/display"
 	"github.com/bezout-lab/bezout/internal/textfile"
 )
 
@@ -44,12 +43,7 @@ func (s *Session) magicLoad(ctx context.Context, argument string, cell Cell) (Re
 	if err != nil {
 		return Result{}, err
 	}
-	show := s.showing(display.ScreenOr(s.options.Screen, s.options.Stdout).Show)
-	steps, err := s.compile(&check.Source{Name: path, Text: string(source), Native: cell.native}, check.Script, show)
-	if err == nil {
-		err = s.execute(ctx, steps)
-	}
-	if err != nil {
+	if err := s.evalFile(ctx, &check.Source{Name: path, Text: string(source), Native: cell.native}); err != nil {
 		return Result{}, err
 	}
 	s.record(cell, string(source))

@@ -175,19 +175,8 @@ func (e *emitter) call(c *ast.CallExpr) string {
 	return e.invoke(function, check.CallPos(c), args...)
 }
 
-// callee returns what c calls by name, or nil.
-func (e *emitter) callee(c *ast.CallExpr) types.Object {
-	switch fn := ast.Unparen(c.Fun).(type) {
-	case *ast.Ident:
-		return e.info.Uses[fn]
-	case *ast.SelectorExpr:
-		return e.info.Uses[fn.Sel]
-	}
-	return nil
-}
-
 func (e *emitter) builtinName(c *ast.CallExpr) string {
-	if builtin, ok := e.callee(c).(*types.Builtin); ok {
+	if builtin, ok := check.Callee(e.info, c).(*types.Builtin); ok {
 		return builtin.Name()
 	}
 	return ""

@@ -100,7 +100,7 @@ func isWriter(t types.Type) bool { return t.String() == "io.Writer" }
 
 // trackedArguments lets the program see what the library writes to standard output.
 func (e *emitter) trackedArguments(c *ast.CallExpr, args []string) []string {
-	fn, ok := e.callee(c).(*types.Func)
+	fn, ok := check.Callee(e.info, c).(*types.Func)
 	if !ok || !e.shows || check.IsUsers(fn) || len(args) == 0 || fn.Signature().Params().Len() == 0 {
 		return args
 	}
