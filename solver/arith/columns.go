@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/bezout-lab/bezout/solver/arith/internal/mobius"
-	"github.com/bezout-lab/bezout/solver/arith/internal/work"
+	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
 // smallBits is the size of the values that their residues determine.

@@ -8,13 +8,11 @@ import (
 	"sync/atomic"
 
 	"github.com/bezout-lab/bezout/solver/arith/internal/mobius"
-	"github.com/bezout-lab/bezout/solver/arith/internal/wide"
-	"github.com/bezout-lab/bezout/solver/arith/internal/work"
+	"github.com/bezout-lab/bezout/solver/internal/wide"
+	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
 const (
-	maxSumN = 1e14
-
 	// Sum works modulo primes just below 2^modulusBits, so that a run of products
 	// fits in 128 bits.
 	modulusBits = 59
@@ -22,7 +20,7 @@ const (
 	pairCost    = 16 // cycles
 )
 
-// Sum returns Σ (W(g) − W(g−1))·F(⌊n/g⌋) over all g ≤ n, for n ≤ 10^14.
+// Sum returns Σ (W(g) − W(g−1))·F(⌊n/g⌋) over all g ≤ n, for n ≤ MaxSumN.
 //
 // It evaluates Q and W about 2√n times each, and takes about 60·√n bytes, and
 // 48·√n more for each whose values have 58 to 128 bits. The time is O(n^⅔) for each 59 bits of the result.
@@ -31,7 +29,7 @@ func (c *Count) Sum(ctx context.Context, n uint64, w Sequence) (*big.Int, error)
 	if err != nil {
 		return nil, err
 	}
-	if err := atMost(n, maxSumN); err != nil {
+	if err := work.AtMost("n", n, MaxSumN); err != nil {
 		return nil, err
 	}
 	quotients := mobius.NewQuotients(n)

@@ -8,14 +8,11 @@ import (
 	"slices"
 
 	"github.com/bezout-lab/bezout/solver/arith/internal/mobius"
-	"github.com/bezout-lab/bezout/solver/arith/internal/wide"
-	"github.com/bezout-lab/bezout/solver/arith/internal/work"
+	"github.com/bezout-lab/bezout/solver/internal/wide"
+	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
-const (
-	maxGeneralN = 1e16
-	evalCost    = 400 // a guess at the cycles for one value of a Sequence
-)
+const evalCost = 400 // a guess at the cycles for one value of a Sequence
 
 // A Count is the function F with Q(n) = Σ F(⌊n/g⌋), summed over the g that no
 // skipped prime divides. If Q counts the tuples of size up to n, F counts those
@@ -66,7 +63,7 @@ func (c *Count) MaxN() uint64 {
 // does, and n is at most MaxN.
 func (c *Count) At(ctx context.Context, n uint64) (*big.Int, error) {
 	const label = "coprimeCount"
-	if err := atMost(n, c.MaxN()); err != nil {
+	if err := work.AtMost("n", n, c.MaxN()); err != nil {
 		return nil, err
 	}
 	if c.stream != nil {

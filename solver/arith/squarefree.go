@@ -6,15 +6,15 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
-	"github.com/bezout-lab/bezout/solver/arith/internal/wide"
-	"github.com/bezout-lab/bezout/solver/arith/internal/work"
+	"github.com/bezout-lab/bezout/solver/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/internal/wide"
+	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
-// Squarefree returns the number of squarefree k from 1 to n, for n ≤ 10^19.
+// Squarefree returns the number of squarefree k from 1 to n, for n ≤ MaxMobiusN.
 // It takes O(√n) time and O(n^¼) memory.
 func Squarefree(ctx context.Context, n uint64) (uint64, error) {
-	if err := atMost(n, 1e19); err != nil {
+	if err := work.AtMost("n", n, MaxMobiusN); err != nil {
 		return 0, err
 	}
 	if n < smallRoot*smallRoot {

@@ -5,20 +5,15 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
-	"github.com/bezout-lab/bezout/solver/arith/internal/wide"
-	"github.com/bezout-lab/bezout/solver/arith/internal/work"
+	"github.com/bezout-lab/bezout/solver/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/internal/wide"
+	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
-const (
-	maxTable  = 1e10
-	maxPrimes = 1e11
-)
-
-// Primes returns the primes up to n in order, for n ≤ 10^11. The caller must
+// Primes returns the primes up to n in order, for n ≤ MaxPrimesN. The caller must
 // have the memory for the result, about 8n/ln n bytes.
 func Primes(ctx context.Context, n uint64) ([]int, error) {
-	if err := atMost(n, maxPrimes); err != nil {
+	if err := work.AtMost("n", n, MaxPrimesN); err != nil {
 		return nil, err
 	}
 	const integerCost = 4 // cycles
@@ -44,14 +39,14 @@ func Primes(ctx context.Context, n uint64) ([]int, error) {
 }
 
 // MobiusTable returns μ(k) at index k for 0 ≤ k ≤ n, with 0 at index 0, for
-// n ≤ 10^10. The caller must have the memory for the result.
+// n ≤ MaxTableN. The caller must have the memory for the result.
 func MobiusTable(ctx context.Context, n uint64) ([]int, error) {
 	return multiplicativeTable(ctx, "mobiusTable", n,
 		func(int) (first, later int) { return -1, 0 })
 }
 
 // TotientTable returns φ(k) at index k for 0 ≤ k ≤ n, with 0 at index 0, for
-// n ≤ 10^10. The caller must have the memory for the result.
+// n ≤ MaxTableN. The caller must have the memory for the result.
 func TotientTable(ctx context.Context, n uint64) ([]int, error) {
 	return multiplicativeTable(ctx, "totientTable", n,
 		func(p int) (first, later int) { return p - 1, p })
@@ -60,7 +55,7 @@ func TotientTable(ctx context.Context, n uint64) ([]int, error) {
 // multiplicativeTable tabulates the function that each prime p of k multiplies
 // by first, and each repeat of p by later. It sieves in segments, on all threads.
 func multiplicativeTable(ctx context.Context, label string, n uint64, factors func(p int) (first, later int)) ([]int, error) {
-	if err := atMost(n, maxTable); err != nil {
+	if err := work.AtMost("n", n, MaxTableN); err != nil {
 		return nil, err
 	}
 	const segment, entryCost = 1 << 15, 25

@@ -19,7 +19,7 @@ import (
 //
 //help:group counting
 func Mertens(n Int) Int {
-	sum, err := arith.Mertens(task.Context(), sizeArgument("mertens", n, 1e19))
+	sum, err := arith.Mertens(task.Context(), sizeArgument("mertens", n, arith.MaxMobiusN))
 	checkNamed("mertens", err)
 	return exact.FromInt64(sum)
 }
@@ -49,7 +49,7 @@ func TotientSum(n Int) Int {
 //
 //help:group counting
 func Squarefree(n Int) Int {
-	count, err := arith.Squarefree(task.Context(), sizeArgument("squarefree", n, 1e19))
+	count, err := arith.Squarefree(task.Context(), sizeArgument("squarefree", n, arith.MaxMobiusN))
 	checkNamed("squarefree", err)
 	return exact.FromUint64(count)
 }
@@ -64,7 +64,7 @@ func Squarefree(n Int) Int {
 //
 //help:group counting
 func Primes(n Int) []int {
-	size := sizeArgument("primes", n, 1e11)
+	size := sizeArgument("primes", n, arith.MaxPrimesN)
 	task.Reserve(int64(float64(size)/max(1, math.Log(float64(size))-1.3)), 8)
 	primes, err := arith.Primes(task.Context(), size)
 	checkNamed("primes", err)
@@ -102,7 +102,7 @@ func TotientTable(n Int) []int {
 }
 
 func tableSize(name string, n Int) uint64 {
-	size := sizeArgument(name, n, 1e10)
+	size := sizeArgument(name, n, arith.MaxTableN)
 	task.Reserve(int64(size)+1, 8)
 	return size
 }

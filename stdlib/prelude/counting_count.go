@@ -110,7 +110,7 @@ func (c *Count) At(n Int) Int {
 //	> coprimeCount(triangle).Sum(10, triangle)
 //	122
 func (c *Count) Sum(n Int, W any) Int {
-	size := sizeArgument("Sum", n, 1e14)
+	size := sizeArgument("Sum", n, arith.MaxSumN)
 	count, w := c.found("Sum"), toSequence("Sum", "W", W)
 	if count == nil {
 		return c.plainSum(size, w)

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"math"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/internal/sieve"
 )
 
 // A band is the terms (k, n) of one job and one list with after < kn ≤ last.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
-	"github.com/bezout-lab/bezout/solver/arith/internal/wide"
-	"github.com/bezout-lab/bezout/solver/arith/internal/work"
+	"github.com/bezout-lab/bezout/solver/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/internal/wide"
+	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
 // Estimated cycles of the two ways to a factor.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/wide"
+	"github.com/bezout-lab/bezout/solver/internal/wide"
 )
 
 func TestStreamedFactorsMatchRecursion(t *testing.T) {

@@ -1,8 +1,8 @@
 package mobius
 
 import (
-	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
-	"github.com/bezout-lab/bezout/solver/arith/internal/wide"
+	"github.com/bezout-lab/bezout/solver/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/internal/wide"
 )
 
 // A farValue is M′ and C at one quotient N/j.

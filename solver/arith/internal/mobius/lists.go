@@ -3,8 +3,8 @@ package mobius
 import (
 	"math/bits"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
-	"github.com/bezout-lab/bezout/solver/arith/internal/work"
+	"github.com/bezout-lab/bezout/solver/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
 // A list holds the rough n below a limit that have one value of μ. For those, a

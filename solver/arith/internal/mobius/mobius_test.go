@@ -8,9 +8,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/cpu/cputest"
-	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
-	"github.com/bezout-lab/bezout/solver/arith/internal/work"
+	"github.com/bezout-lab/bezout/solver/internal/cpu/cputest"
+	"github.com/bezout-lab/bezout/solver/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
 // rounds is how many of n random cases to try; the race detector runs with -short.

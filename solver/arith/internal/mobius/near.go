@@ -3,7 +3,7 @@ package mobius
 import (
 	"sync"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/internal/sieve"
 )
 
 const (

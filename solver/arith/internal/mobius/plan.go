@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
-	"github.com/bezout-lab/bezout/solver/arith/internal/wide"
+	"github.com/bezout-lab/bezout/solver/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/internal/wide"
 )
 
 // Estimated cycles, which balance the jobs and drive the progress reports.

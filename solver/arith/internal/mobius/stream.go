@@ -7,8 +7,8 @@ import (
 	"sort"
 	"sync"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
-	"github.com/bezout-lab/bezout/solver/arith/internal/work"
+	"github.com/bezout-lab/bezout/solver/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
 // A Stream computes F(N) = Σ μ(g)·Q(N/g), over the g free of skipped primes, for

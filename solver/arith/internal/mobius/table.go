@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
-	"github.com/bezout-lab/bezout/solver/arith/internal/wide"
-	"github.com/bezout-lab/bezout/solver/arith/internal/work"
+	"github.com/bezout-lab/bezout/solver/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/internal/wide"
+	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
 // Quotients numbers the values of N/j from 1 to Len in rising order. Index 0 is 0.

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"unsafe"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/internal/sieve"
 )
 
 const (

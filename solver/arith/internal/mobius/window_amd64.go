@@ -2,7 +2,7 @@
 
 package mobius
 
-import "github.com/bezout-lab/bezout/solver/arith/internal/cpu"
+import "github.com/bezout-lab/bezout/solver/internal/cpu"
 
 func (w *window) sumRow(x float64, inverse []float64) int64 {
 	if cpu.AVX2 {

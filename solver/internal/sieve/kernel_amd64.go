@@ -2,7 +2,7 @@
 
 package sieve
 
-import "github.com/bezout-lab/bezout/solver/arith/internal/cpu"
+import "github.com/bezout-lab/bezout/solver/internal/cpu"
 
 func strike(logs []byte, strikers []striker, end uint64) {
 	if cpu.AVX2 {

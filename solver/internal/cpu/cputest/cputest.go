@@ -4,7 +4,7 @@ package cputest
 import (
 	"testing"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/cpu"
+	"github.com/bezout-lab/bezout/solver/internal/cpu"
 )
 
 // EachPath runs a test on the portable kernels, and on the vector ones if there are any.

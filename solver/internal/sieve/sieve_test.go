@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/cpu/cputest"
+	"github.com/bezout-lab/bezout/solver/internal/cpu/cputest"
 )
 
 func isRough(n uint64) bool {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/wide"
+	"github.com/bezout-lab/bezout/solver/internal/wide"
 )
 
 // The sieve has a byte for each number. Every prime p up to the root of the
