@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"encoding/json"
 	"go/ast"
 	"go/constant"
 	"go/parser"
@@ -259,7 +260,11 @@ func TestEveryReachableTypeIsKnown(t *testing.T) {
 			continue
 		}
 		reach(obj.Type(), seen, func(named *types.Named) {
-			if got, ok := l.Type(named.Obj()); !ok || got.Name() != named.Obj().Name() {
+			want := named.Obj().Name()
+			if named.String() == "encoding/json.RawMessage" { // an alias since Go 1.27
+				want = reflect.TypeFor[json.RawMessage]().Name()
+			}
+			if got, ok := l.Type(named.Obj()); !ok || got.Name() != want {
 				t.Errorf("%v, reached from %s.%s, is %v", named, obj.Pkg().Path(), obj.Name(), got)
 			}
 		})

@@ -25,6 +25,7 @@ var usersWords = strings.NewReplacer(" of untyped int type Int", " of type Int",
 var likeArgument = regexp.MustCompile(`in argument to ` + string(Like) + `\(&[^)]*\)`)
 
 func readError(err types.Error) typeError {
+	err.Msg = strings.Replace(err.Msg, " in multiple assignment", " in assignment", 1) // Go 1.27's words for 1.26's
 	message := Plain(withoutConversions(likeArgument.ReplaceAllString(err.Msg, "in assignment")))
 	e := typeError{err.Pos, err.Pos, strings.TrimSuffix(usersWords.Replace(message), ":")}
 	// The extent is not exported, but go/types keeps it for tools to read this way.

@@ -47,7 +47,8 @@ func (d *draft) widen() bool {
 		if e, ok := n.(ast.Expr); ok && edits[e] == nil {
 			d.widenConstant(edits, e, failing)
 			for _, failure := range failing[e.Pos()] {
-				if failure.end == e.End() {
+				// Since Go 1.27, an error in one of a call's results has only the call's start.
+				if failure.end == e.End() || isTuple(d.info.Types[e].Type) {
 					d.widenOperand(edits, e, stack, failure)
 				}
 			}

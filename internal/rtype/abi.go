@@ -68,15 +68,6 @@ type interfaceDescriptor struct {
 
 const wordSize = unsafe.Sizeof(uintptr(0))
 
-// descriptorSize is where uncommon starts in a descriptor of the given kind.
-func descriptorSize(kind reflect.Kind) uintptr {
-	words := map[reflect.Kind]uintptr{
-		reflect.Pointer: 1, reflect.Slice: 1, reflect.Func: 1, reflect.Chan: 2,
-		reflect.Array: 3, reflect.Struct: 4, reflect.Interface: 4, reflect.Map: 8,
-	}
-	return unsafe.Sizeof(header{}) + words[kind]*wordSize
-}
-
 // register keeps p alive for good and returns its offset. The runtime promises
 // to keep this entry point (go.dev/issue/67401).
 //

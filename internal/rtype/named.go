@@ -42,7 +42,7 @@ func Declare(spec Spec) Draft {
 // allocate copies the descriptor of layout into memory with room for the rest.
 // The collector does not scan that memory, so all it points to is registered.
 func allocate(layout reflect.Type, text, pkgPath string, parameters, methods int) *header {
-	size := descriptorSize(layout.Kind())
+	size := descriptorSizes[layout.Kind()]
 	methodsAt := unsafe.Sizeof(uncommon{}) + uintptr(parameters)*wordSize
 	total := size + methodsAt + uintptr(methods+1)*unsafe.Sizeof(methodEntry{})
 	memory := unsafe.Pointer(&make([]uintptr, total/wordSize)[0])
@@ -57,7 +57,7 @@ func allocate(layout reflect.Type, text, pkgPath string, parameters, methods int
 }
 
 func (h *header) uncommon() *uncommon {
-	return (*uncommon)(unsafe.Add(unsafe.Pointer(h), descriptorSize(reflect.Kind(h.kind))))
+	return (*uncommon)(unsafe.Add(unsafe.Pointer(h), descriptorSizes[h.kind]))
 }
 
 // Type returns the type being made.
@@ -66,7 +66,7 @@ func (d Draft) Type() reflect.Type { return FromDescriptor(unsafe.Pointer(d.valu
 // SetUnderlying gives the type its parts.
 func (d Draft) SetUnderlying(t reflect.Type) {
 	register(Descriptor(t))
-	start, end := unsafe.Sizeof(header{}), descriptorSize(t.Kind())
+	start, end := unsafe.Sizeof(header{}), descriptorSizes[t.Kind()]
 	copy(unsafe.Slice((*byte)(unsafe.Pointer(d.value)), end)[start:], unsafe.Slice((*byte)(Descriptor(t)), end)[start:])
 	if t.Kind() != reflect.Func {
 		return

@@ -17,6 +17,13 @@ func TestSupported(t *testing.T) {
 	}
 }
 
+func TestUnsupportedReleaseNamesACommand(t *testing.T) {
+	const want = "built with go1.99, whose type layout is not supported; in the checkout, run: GOTOOLCHAIN=go1.27.5 go install ./cmd/repl"
+	if got := unsupported("go1.99").Error(); got != want {
+		t.Error(got)
+	}
+}
+
 func entry(t *testing.T, fn any) Entry {
 	e, err := NewEntry(reflect.ValueOf(fn))
 	if err != nil {

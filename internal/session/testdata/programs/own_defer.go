@@ -71,7 +71,10 @@ func main() {
 		panic("outer panic")
 	})
 	try("nil func", func() { var f func(); defer f(); fmt.Println("before") })
-	try("nil", func() { panic(nil) })
+	try("nil", func() {
+		defer func() { _, is := recover().(*runtime.PanicNilError); panic(is) }() // its text depends on the release
+		panic(nil)
+	})
 	try("deep", func() { deep(20000) })
 	s, a, text, i := make([]int, 2, 4), [3]int{}, "abc", 5
 	try("index", func() { _ = s[i] })
