@@ -12,8 +12,8 @@ import (
 )
 
 //go:embed solver stdlib/prelude/*.go stdlib/display/*.go
-//go:embed internal/exact/*.go internal/task/*.go internal/display/*.go internal/display/figure/*.go
-//go:embed internal/printable/*.go internal/native/script/host/*.go
+//go:embed internal/exact/*.go internal/run/task/*.go internal/show/display/*.go internal/show/display/figure/*.go
+//go:embed internal/show/printable/*.go internal/native/script/host/*.go
 var files embed.FS
 
 func init() { sources.Files = files }

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/bezout-lab/bezout/internal/display"
 	"github.com/bezout-lab/bezout/internal/session"
+	"github.com/bezout-lab/bezout/internal/show/display"
 	"github.com/bezout-lab/bezout/kernel/internal/wire"
 )
 

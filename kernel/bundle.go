@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bezout-lab/bezout/internal/display"
+	"github.com/bezout-lab/bezout/internal/show/display"
 )
 
 var mimeType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w+.-]+/[\w+.-]+$`) })

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/bezout-lab/bezout/internal/display"
 	"github.com/bezout-lab/bezout/internal/session"
+	"github.com/bezout-lab/bezout/internal/show/display"
 )
 
 type executeRequest struct {

@@ -6,7 +6,7 @@ import (
 	"html"
 	"time"
 
-	"github.com/bezout-lab/bezout/internal/display"
+	"github.com/bezout-lab/bezout/internal/show/display"
 )
 
 // A progressBar belongs to an output, under that one's lock.

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/session"
-	"github.com/bezout-lab/bezout/internal/task"
 )
 
 // cellIsRunning reports whether any goroutine is still one of a task's.

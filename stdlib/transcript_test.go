@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/session"
-	"github.com/bezout-lab/bezout/internal/task"
 	"github.com/bezout-lab/bezout/stdlib"
 )
 

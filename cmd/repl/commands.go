@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/bezout-lab/bezout/internal/judge"
-	"github.com/bezout-lab/bezout/internal/terminal"
+	"github.com/bezout-lab/bezout/internal/shell/judge"
+	"github.com/bezout-lab/bezout/internal/shell/terminal"
 )
 
 func rootCommand() *cobra.Command {

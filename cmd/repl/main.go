@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bezout-lab/bezout/internal/session"
-	"github.com/bezout-lab/bezout/internal/terminal"
+	"github.com/bezout-lab/bezout/internal/shell/terminal"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // FromInt64 converts v.

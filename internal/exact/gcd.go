@@ -3,7 +3,7 @@ package exact
 import (
 	"math/big"
 
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // GCD is the greatest common divisor of x and y, which is never negative.

@@ -4,7 +4,7 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // math/big cannot be interrupted, so this file cuts its slow operations into

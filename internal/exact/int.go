@@ -12,7 +12,7 @@ import (
 	"math/big"
 	"unsafe"
 
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // MaxBits is the most bits in the magnitude of an Int: about five million digits.

@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"math/bits"
 
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 func bothSmall(x, y Int) bool { return len(x.big)|len(y.big) == 0 }

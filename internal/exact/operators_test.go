@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // samples has the neighbours of each boundary, and random numbers that are rich

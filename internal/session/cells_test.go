@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/bezout-lab/bezout/internal/display"
+	"github.com/bezout-lab/bezout/internal/show/display"
 )
 
 var update = flag.Bool("update", false, "rewrite the transcripts in testdata/cells; read the diff before committing it")

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 const (

@@ -9,10 +9,10 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/bezout-lab/bezout/internal/check"
-	"github.com/bezout-lab/bezout/internal/display"
-	"github.com/bezout-lab/bezout/internal/lower"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/lower"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/show/display"
 )
 
 // ErrInterrupted is the error of a cell whose context was cancelled.

@@ -7,8 +7,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/display"
-	"github.com/bezout-lab/bezout/internal/vm"
+	"github.com/bezout-lab/bezout/internal/run/vm"
+	"github.com/bezout-lab/bezout/internal/show/display"
 )
 
 // shell is the part of a Session that is not Go: what magics keep.

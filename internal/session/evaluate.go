@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/bezout-lab/bezout/internal/check"
-	"github.com/bezout-lab/bezout/internal/display"
-	"github.com/bezout-lab/bezout/internal/lower"
-	"github.com/bezout-lab/bezout/internal/rtype"
-	"github.com/bezout-lab/bezout/internal/task"
-	"github.com/bezout-lab/bezout/internal/vm"
+	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/lower"
+	"github.com/bezout-lab/bezout/internal/run/rtype"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/run/vm"
+	"github.com/bezout-lab/bezout/internal/show/display"
 )
 
 // RunScript runs a whole file of UTF-8, with or without a package clause.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bezout-lab/bezout/internal/check"
-	"github.com/bezout-lab/bezout/internal/display"
+	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/show/display"
 	"github.com/bezout-lab/bezout/stdlib"
 )
 

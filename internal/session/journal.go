@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bezout-lab/bezout/internal/check"
+	"github.com/bezout-lab/bezout/internal/compile/check"
 )
 
 // DefaultStateDir is the folder for the user's history and journals, or "" if

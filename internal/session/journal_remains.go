@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/check"
+	"github.com/bezout-lab/bezout/internal/compile/check"
 )
 
 // A cell that stops while it runs has still declared its functions and types, and

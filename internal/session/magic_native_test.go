@@ -57,7 +57,7 @@ func TestWhatLaterCellsMakeOfANativeCellIsCompiled(t *testing.T) {
 		type box[T any] struct{}
 		func (box[T]) holds() bool { return `+inPlugin+` }
 		type walker int
-		func (walker) depth() int { return strings.Count(string(debug.Stack()), "internal/vm.") }
+		func (walker) depth() int { return strings.Count(string(debug.Stack()), "internal/run/vm.") }
 		func through(w interface{ depth() int }) int { return w.depth() - walker(0).depth() }`)
 	u.expect("fmt.Println(generic[int](), box[string]{}.holds(), plain[int](), through(walker(1)))", "true true false 0")
 	u.enter("func generic[T any]() bool { return " + inPlugin + " || false }")

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bezout-lab/bezout/internal/display"
+	"github.com/bezout-lab/bezout/internal/show/display"
 )
 
 // A typist enters cells in a session, and keeps all that they print and show.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/pbnjay/memory"
 
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // memoryVariable names the environment variable that sets the limit on the heap.

@@ -8,11 +8,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/bezout-lab/bezout/internal/check"
-	"github.com/bezout-lab/bezout/internal/lower"
+	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/lower"
 	"github.com/bezout-lab/bezout/internal/native/cell"
-	"github.com/bezout-lab/bezout/internal/task"
-	"github.com/bezout-lab/bezout/internal/vm"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 type nativeState struct {

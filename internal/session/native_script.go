@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"github.com/bezout-lab/bezout/internal/chart"
-	"github.com/bezout-lab/bezout/internal/check"
+	"github.com/bezout-lab/bezout/internal/compile/check"
 	"github.com/bezout-lab/bezout/internal/native/script"
 	"github.com/bezout-lab/bezout/internal/native/toolchain"
+	"github.com/bezout-lab/bezout/internal/show/chart"
 	"github.com/bezout-lab/bezout/solver/progress"
 )
 

@@ -4,7 +4,7 @@ import (
 	"go/types"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/check"
+	"github.com/bezout-lab/bezout/internal/compile/check"
 )
 
 // A kind is a Match's Kind.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/bezout-lab/bezout/internal/chart"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/show/chart"
 	"github.com/bezout-lab/bezout/solver/progress"
 )
 

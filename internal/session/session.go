@@ -10,10 +10,10 @@ import (
 	"io"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/check"
-	"github.com/bezout-lab/bezout/internal/display"
-	"github.com/bezout-lab/bezout/internal/lower"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/lower"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/show/display"
 	"github.com/bezout-lab/bezout/solver/progress"
 	"github.com/bezout-lab/bezout/stdlib"
 )

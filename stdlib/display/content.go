@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	bundle "github.com/bezout-lab/bezout/internal/display"
+	bundle "github.com/bezout-lab/bezout/internal/show/display"
 )
 
 // limited refuses more than a notebook could show, as from a reader with no end.

@@ -16,8 +16,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	bundle "github.com/bezout-lab/bezout/internal/display"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	bundle "github.com/bezout-lab/bezout/internal/show/display"
 )
 
 // The MIME types that notebooks know.

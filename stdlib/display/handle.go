@@ -3,8 +3,8 @@ package display
 import (
 	"crypto/rand"
 
-	bundle "github.com/bezout-lab/bezout/internal/display"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	bundle "github.com/bezout-lab/bezout/internal/show/display"
 )
 
 // A Handle is a place in a notebook whose content can be replaced.

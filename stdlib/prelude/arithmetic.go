@@ -6,7 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/bezout-lab/bezout/internal/exact"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/solver/arith"
 )
 

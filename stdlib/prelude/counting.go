@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/bezout-lab/bezout/internal/exact"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/solver/arith"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/bezout-lab/bezout/internal/exact"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // failureOf returns the message with which call fails, or nothing.

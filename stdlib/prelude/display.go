@@ -1,8 +1,8 @@
 package prelude
 
 import (
-	"github.com/bezout-lab/bezout/internal/display"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/show/display"
 )
 
 // Display shows a value at once, as if it were a cell's result.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bezout-lab/bezout/internal/display"
 	"github.com/bezout-lab/bezout/internal/exact"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/show/display"
 )
 
 func TestGameNamesRefuseBadInput(t *testing.T) {

@@ -2,7 +2,7 @@ package prelude
 
 import (
 	"github.com/bezout-lab/bezout/internal/exact"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // Gcd is the greatest common divisor of a and b.

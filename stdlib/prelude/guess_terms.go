@@ -3,7 +3,7 @@ package prelude
 import (
 	"fmt"
 
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/solver/progress"
 )
 

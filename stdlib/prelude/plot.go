@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/display"
-	"github.com/bezout-lab/bezout/internal/display/figure"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/show/display"
+	"github.com/bezout-lab/bezout/internal/show/display/figure"
 )
 
 // Plot draws numbers: as an image in a notebook, as text in a terminal.

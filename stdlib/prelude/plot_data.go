@@ -7,10 +7,10 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/bezout-lab/bezout/internal/display"
-	"github.com/bezout-lab/bezout/internal/display/figure"
 	"github.com/bezout-lab/bezout/internal/exact"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/show/display"
+	"github.com/bezout-lab/bezout/internal/show/display/figure"
 )
 
 // readPlot copies the arguments of plot into series, or else into a heat map.

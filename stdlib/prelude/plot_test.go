@@ -13,10 +13,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/bezout-lab/bezout/internal/chart"
-	"github.com/bezout-lab/bezout/internal/display/figure"
 	"github.com/bezout-lab/bezout/internal/exact"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/show/chart"
+	"github.com/bezout-lab/bezout/internal/show/display/figure"
 )
 
 func TestPlotReadsItsArguments(t *testing.T) {

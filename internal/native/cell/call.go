@@ -9,8 +9,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/bezout-lab/bezout/internal/rtype"
-	"github.com/bezout-lab/bezout/internal/vm"
+	"github.com/bezout-lab/bezout/internal/run/rtype"
+	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 func (f *function) call(i int, op vm.Op) (string, bool) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/bezout-lab/bezout/internal/rtype"
-	"github.com/bezout-lab/bezout/internal/vm"
+	"github.com/bezout-lab/bezout/internal/run/rtype"
+	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // A func value must look up its goroutine's task at each call, which costs more

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bezout-lab/bezout/internal/vm"
+	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 const enter = "t, d := cast[func() (*int64, int64)](K[0])()"

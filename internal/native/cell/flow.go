@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/bezout-lab/bezout/internal/vm"
+	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // A flow says where a function's instructions lead, and what they read and set.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/vm"
+	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // A function is the translation of one vm.Function.

@@ -5,7 +5,7 @@ import (
 	"reflect"
 
 	"github.com/bezout-lab/bezout/internal/exact"
-	"github.com/bezout-lab/bezout/internal/vm"
+	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // The first field of an Int is its value, saturated to int64. Well inside that

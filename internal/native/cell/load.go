@@ -13,8 +13,8 @@ import (
 	"unsafe"
 
 	"github.com/bezout-lab/bezout/internal/native/toolchain"
-	"github.com/bezout-lab/bezout/internal/rtype"
-	"github.com/bezout-lab/bezout/internal/vm"
+	"github.com/bezout-lab/bezout/internal/run/rtype"
+	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // A library is a loaded plugin.

@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/bezout-lab/bezout/internal/vm"
+	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // A loop is a run of instructions that is entered only at its head, and is

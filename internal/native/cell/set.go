@@ -12,7 +12,7 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/bezout-lab/bezout/internal/vm"
+	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // A Set is the functions of one session that are to run as machine code.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/bezout-lab/bezout/internal/task"
-	"github.com/bezout-lab/bezout/internal/vm"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 func (f *function) sliceOperation(op vm.Op) (string, bool) {

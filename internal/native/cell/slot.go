@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/rtype"
-	"github.com/bezout-lab/bezout/internal/vm"
+	"github.com/bezout-lab/bezout/internal/run/rtype"
+	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 func name(s vm.Slot) string { return fmt.Sprint("v", s) }

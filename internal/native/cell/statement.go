@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/task"
-	"github.com/bezout-lab/bezout/internal/vm"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // statement writes instruction i as Go.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/bezout-lab/bezout/internal/native/script/host"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // lastWords takes what is written to the program's descriptor 2, and keeps back
@@ -48,7 +48,7 @@ var (
 	panicStart = regexp.MustCompile(`(?m)^\t?panic: `)
 	panicEnd   = regexp.MustCompile(`(?s)( \[recovered(, repanicked)?\])?(\n\[signal .*)?\n*$`)
 	// A built-in fails by a panic in task.Check.
-	failureFrame = regexp.MustCompile(`(?m)^\S+/internal/task\.Check\(`)
+	failureFrame = regexp.MustCompile(`(?m)^\S+/internal/run/task\.Check\(`)
 )
 
 // crash reads the runtime's report. It is nil if there is none.

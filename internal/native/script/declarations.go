@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/check"
+	"github.com/bezout-lab/bezout/internal/compile/check"
 )
 
 // declarations are the program's types, functions and variables. As in the

@@ -8,7 +8,7 @@ import (
 	"go/types"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/check"
+	"github.com/bezout-lab/bezout/internal/compile/check"
 )
 
 func (e *emitter) exprs(xs []ast.Expr) string { return list(xs, e.expr) }

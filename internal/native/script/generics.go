@@ -4,7 +4,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/bezout-lab/bezout/internal/check"
+	"github.com/bezout-lab/bezout/internal/compile/check"
 )
 
 // generics knows where Int goes as a type argument.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/check"
+	"github.com/bezout-lab/bezout/internal/compile/check"
 )
 
 // output is what a script may do that decides how its use of the library is written.

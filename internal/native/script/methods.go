@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"regexp"
 
-	"github.com/bezout-lab/bezout/internal/check"
+	"github.com/bezout-lab/bezout/internal/compile/check"
 )
 
 // A compiled type has all its methods from the start, while an interpreted one

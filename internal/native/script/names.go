@@ -7,7 +7,7 @@ import (
 	"go/types"
 	"path"
 
-	"github.com/bezout-lab/bezout/internal/check"
+	"github.com/bezout-lab/bezout/internal/compile/check"
 	"github.com/bezout-lab/bezout/internal/native/script/host"
 	"github.com/bezout-lab/bezout/internal/native/sources"
 )
@@ -21,7 +21,7 @@ const marker = "ˑ"
 const (
 	exactPath     = sources.Module + "/internal/exact"
 	hostPath      = sources.Module + "/internal/native/script/host"
-	printablePath = sources.Module + "/internal/printable"
+	printablePath = sources.Module + "/internal/show/printable"
 	preludePath   = sources.Module + "/stdlib/prelude"
 	displayPath   = sources.Module + "/stdlib/display"
 )

@@ -14,10 +14,10 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/bezout-lab/bezout/internal/display/figure"
 	"github.com/bezout-lab/bezout/internal/native/script/host"
 	"github.com/bezout-lab/bezout/internal/native/toolchain"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/show/display/figure"
 	"github.com/bezout-lab/bezout/solver/progress"
 )
 

@@ -17,7 +17,7 @@ import (
 	"strings"
 
 	_ "github.com/bezout-lab/bezout" // fills package sources
-	"github.com/bezout-lab/bezout/internal/check"
+	"github.com/bezout-lab/bezout/internal/compile/check"
 	"github.com/bezout-lab/bezout/internal/native/sources"
 	"github.com/bezout-lab/bezout/internal/native/toolchain"
 	"github.com/bezout-lab/bezout/solver/progress"

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/bezout-lab/bezout/internal/check"
+	"github.com/bezout-lab/bezout/internal/compile/check"
 	"github.com/bezout-lab/bezout/internal/native/script/host"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // sites ties places in the program to places in the script. A traceback has no

@@ -8,7 +8,7 @@ import (
 	"go/types"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/check"
+	"github.com/bezout-lab/bezout/internal/compile/check"
 )
 
 // version stands in the labels of a function's text for the number of its definition.

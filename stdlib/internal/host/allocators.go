@@ -12,7 +12,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // allocatorTable guards the functions that allocate as much as an argument says.

@@ -5,7 +5,7 @@ import (
 	"math/big"
 
 	"github.com/bezout-lab/bezout/internal/exact"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // bigTable guards the operations whose results are far larger than their

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // inTask makes f fit to call from a goroutine that belongs to no task.

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // Package stdlib tests most replacements through cells.

@@ -10,7 +10,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 func syncTable() table {

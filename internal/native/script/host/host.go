@@ -13,8 +13,8 @@ import (
 	"runtime/debug"
 	"unsafe"
 
-	"github.com/bezout-lab/bezout/internal/display"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/show/display"
 	"github.com/bezout-lab/bezout/solver/progress"
 )
 

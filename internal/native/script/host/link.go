@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/bezout-lab/bezout/internal/display/figure"
+	"github.com/bezout-lab/bezout/internal/show/display/figure"
 )
 
 // SettingsVariable is the environment variable that holds Settings as JSON.

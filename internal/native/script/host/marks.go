@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/printable"
+	"github.com/bezout-lab/bezout/internal/show/printable"
 )
 
 // A few fields and types cannot keep their names, and %+v, %#v and %T would

@@ -7,7 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/bezout-lab/bezout/internal/exact"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // To the compiler Int is a struct, so a type parameter that may be Int has no

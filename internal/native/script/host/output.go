@@ -6,9 +6,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/bezout-lab/bezout/internal/display"
-	"github.com/bezout-lab/bezout/internal/printable"
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/show/display"
+	"github.com/bezout-lab/bezout/internal/show/printable"
 )
 
 // A lineWriter is a file that knows whether its last line is unfinished.

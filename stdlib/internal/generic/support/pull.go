@@ -4,7 +4,7 @@ import (
 	"context"
 	"iter"
 
-	"github.com/bezout-lab/bezout/internal/task"
+	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // Pull is iter.Pull for a sequence that passes its values through variables.

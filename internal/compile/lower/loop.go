@@ -1,0 +1,159 @@
+package lower
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/bezout-lab/bezout/internal/run/vm"
+)
+
+// repeat lowers a loop. Test must go to body or end; enter starts an iteration,
+// and advance ends it.
+func (f *function) repeat(label types.Object, block *ast.BlockStmt, test func(body, end vm.Label), enter, advance func()) {
+	head, body, pos := f.b.NewLabel(), f.b.NewLabel(), f.b.Pos
+	loop := target{label: label, isLoop: true, end: f.b.NewLabel(), next: f.b.NewLabel()}
+	f.b.Mark(head)
+	test(body, loop.end)
+	f.b.Mark(body)
+	enter()
+	f.within(loop, func() { f.statement(block) })
+	f.b.Pos = pos
+	f.b.Mark(loop.next)
+	advance()
+	f.b.Jump(head)
+	f.b.Mark(loop.end)
+}
+
+func (f *function) forStatement(s *ast.ForStmt, label types.Object) {
+	f.statement(s.Init)
+	test := func(body, end vm.Label) {
+		if s.Cond != nil {
+			f.condition(s.Cond, body, end)
+		}
+	}
+	f.repeat(label, s.Body, test, func() {}, func() {
+		f.renewLoopVariables(s.Init)
+		f.statement(s.Post)
+	})
+}
+
+// renewLoopVariables gives the next iteration its own copy of each variable
+// that something may still refer to.
+func (f *function) renewLoopVariables(init ast.Stmt) {
+	definition, ok := init.(*ast.AssignStmt)
+	if !ok || definition.Tok != token.DEFINE {
+		return
+	}
+	for _, e := range definition.Lhs {
+		if v, ok := f.info.Defs[e.(*ast.Ident)].(*types.Var); ok && f.escapes[v] {
+			variable := f.variableOf(v)
+			last := f.copyOf(variable)
+			f.b.Fresh(variable.slot)
+			f.b.Move(variable.slot, last.slot)
+		}
+	}
+}
+
+// setLoopVariables assigns the values of one iteration. Each is computed only if it is wanted.
+func (f *function) setLoopVariables(s *ast.RangeStmt, key, element func() value) {
+	defer f.release(len(f.busy))
+	var left []ast.Expr
+	var values []value
+	if !isBlank(s.Key) {
+		left, values = append(left, s.Key), append(values, key())
+	}
+	if !isBlank(s.Value) {
+		left, values = append(left, s.Value), append(values, element())
+	}
+	if s.Tok == token.DEFINE { // new variables cannot disturb one another
+		for i := range left {
+			f.assignValues(left[i:i+1], values[i:])
+		}
+		return
+	}
+	f.order(left...)
+	f.assignValues(left, values)
+}
+
+func given(x value) func() value { return func() value { return x } }
+
+func (f *function) rangeStatement(s *ast.RangeStmt, label types.Object) {
+	t := f.typeOfExpr(s.X)
+	switch t.Underlying().(type) {
+	case *types.Signature:
+		f.rangeOverFunc(s, label)
+	case *types.Map:
+		f.rangeOverMap(s, label)
+	case *types.Chan:
+		channel := f.copyOf(f.evaluate(s.X, vm.None))
+		var received []value
+		f.repeat(label, s.Body, func(body, end vm.Label) {
+			received = f.receive(channel)
+			f.b.Branch(received[1].slot, body, end)
+		}, func() { f.setLoopVariables(s, given(received[0]), nil) }, func() {})
+	case *types.Basic:
+		if is(t, types.IsString) {
+			f.rangeOverString(s, label)
+		} else {
+			f.count(s, label, f.copyOf(f.evaluate(s.X, vm.None)), nil)
+		}
+	default:
+		f.rangeOverElements(s, label, t)
+	}
+}
+
+// count lowers a loop from 0 up to n.
+func (f *function) count(s *ast.RangeStmt, label types.Object, n value, element func(i value) value) {
+	i := f.copyOf(f.zero(n.typ))
+	f.repeat(label, s.Body,
+		func(body, end vm.Label) { f.compare(i, token.LSS, n, body, end) },
+		func() { f.setLoopVariables(s, given(i), func() value { return element(i) }) },
+		func() { f.operate(i, token.ADD, f.integer(1, i.typ), i.slot) })
+}
+
+func (f *function) rangeOverElements(s *ast.RangeStmt, label types.Object, t types.Type) {
+	x := value{vm.None, t}
+	if isA[*types.Slice](t) || !isBlank(s.Value) {
+		x = f.copyOf(f.evaluate(s.X, vm.None))
+	} else if f.hasCall(s.X) { // otherwise only the length of the array's type is needed
+		f.evaluate(s.X, vm.None)
+	}
+	f.b.Pos = s.X.Pos()
+	f.count(s, label, f.length(x, false), func(i value) value { return f.element(x, i) })
+}
+
+func (f *function) hasCall(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if e, ok := n.(ast.Expr); ok && f.isEarly(e) && f.info.Types[e].Value == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *function) rangeOverString(s *ast.RangeStmt, label types.Object) {
+	text := f.copyOf(f.evaluate(s.X, vm.None))
+	n, next, i, r := f.length(text, false), f.copyOf(f.zero(intType)), f.temp(intType), f.temp(types.Typ[types.Rune])
+	f.repeat(label, s.Body, func(body, end vm.Label) { f.compare(next, token.LSS, n, body, end) }, func() {
+		f.b.Move(i.slot, next.slot)
+		f.b.NextRune(r.slot, text.slot, next.slot)
+		f.setLoopVariables(s, given(i), given(r))
+	}, func() {})
+}
+
+func (f *function) rangeOverMap(s *ast.RangeStmt, label types.Object) {
+	m := f.copyOf(f.evaluate(s.X, vm.None))
+	wanted := func(e ast.Expr, t types.Type) value {
+		if isBlank(e) {
+			return value{slot: vm.None}
+		}
+		return f.temp(t)
+	}
+	key, element := wanted(s.Key, m.typ.Underlying().(*types.Map).Key()), wanted(s.Value, elemOf(m.typ))
+	iterator, more := f.b.MapRange(m.slot), f.temp(boolType)
+	f.repeat(label, s.Body, func(body, end vm.Label) {
+		f.b.MapNext(more.slot, key.slot, element.slot, iterator)
+		f.b.Branch(more.slot, body, end)
+	}, func() { f.setLoopVariables(s, given(key), given(element)) }, func() {})
+}

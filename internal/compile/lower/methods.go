@@ -1,0 +1,149 @@
+package lower
+
+import (
+	"go/types"
+	"reflect"
+
+	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/run/rtype"
+	"github.com/bezout-lab/bezout/internal/run/vm"
+)
+
+// methodTable returns the methods through which interfaces and reflection reach t.
+func (p *Program) methodTable(t types.Type, ofPointer *types.MethodSet) []rtype.Method {
+	var table []rtype.Method
+	var wrappers []*vm.Function
+	ofValue := types.NewMethodSet(t)
+	for selection := range ofPointer.Methods() {
+		fn := selection.Obj().(*types.Func)
+		entry := func(receiver types.Type) rtype.Entry {
+			wrapper := p.methodFunc(receiver, fn)
+			entry, err := rtype.NewEntry(wrapper.Value(p.funcOf(receiver, fn.Signature())))
+			if err != nil {
+				refuse("%v", err)
+			}
+			wrapper.Entry, wrappers = entry, append(wrappers, wrapper)
+			p.entries = append(p.entries, entry)
+			return entry
+		}
+		m := rtype.Method{Name: fn.Name(), PkgPath: unexportedPath(fn), Type: p.funcOf(nil, fn.Signature()), OnPointer: entry(types.NewPointer(t))}
+		if ofValue.Lookup(fn.Pkg(), fn.Name()) != nil {
+			m.OnValue = entry(t)
+		}
+		table = append(table, m)
+	}
+	p.tables[p.typeOf(t)], p.tables[p.typeOf(types.NewPointer(t))] = wrappers, wrappers
+	return table
+}
+
+// methodFunc returns the method expression receiver.method.
+func (p *Program) methodFunc(receiver types.Type, method *types.Func) *vm.Function {
+	wrapper := new(vm.Function)
+	p.queue = append(p.queue, func() {
+		f := p.newFunction(method.Name(), vm.Wrapper)
+		bound, sig := f.method(value{f.b.Param(p.typeOf(receiver)), receiver}, method)
+		f.forward(bound, sig)
+		wrapper.Define(f.b.Finish())
+	})
+	return wrapper
+}
+
+// forward makes the body of a wrapper: it takes the parameters of sig, passes
+// them on, and returns what comes back.
+func (f *function) forward(to invocation, sig *types.Signature) {
+	for v := range sig.Params().Variables() {
+		to.operands = append(to.operands, f.b.Param(f.typeOf(v.Type())))
+	}
+	var results []vm.Slot
+	for v := range sig.Results().Variables() {
+		results = append(results, f.b.Local(f.typeOf(v.Type())))
+		f.b.Result(results[len(results)-1])
+	}
+	to.emit(f, to.operands, results)
+}
+
+// lookUpMethod finds in t the method with the name of like. That may be of a
+// type parameter's constraint, and so not the one that is called.
+func lookUpMethod(t types.Type, like *types.Func) (path []int, method *types.Func) {
+	obj, index, _ := types.LookupFieldOrMethod(t, true, like.Pkg(), like.Name())
+	return index[:len(index)-1], obj.(*types.Func)
+}
+
+// method evaluates the receiver of a call of x.like.
+func (f *function) method(x value, like *types.Func) (invocation, *types.Signature) {
+	path, method := lookUpMethod(x.typ, like)
+	for _, i := range path {
+		x = f.field(x, i)
+	}
+	sig := method.Signature()
+	if replacement, ok := f.library.Method(method); ok && types.IsInterface(x.typ) {
+		return invocation{[]vm.Slot{f.assignable(x, sig.Recv().Type()).slot}, callee{compiled: replacement}.emit}, sig
+	}
+	if types.IsInterface(x.typ) {
+		fn, receiver := f.b.Local(f.funcOf(pointerType, sig)), f.temp(pointerType)
+		f.b.Method(fn, receiver.slot, x.slot, methodIndex(f.b.Type(x.slot), method))
+		return invocation{[]vm.Slot{fn, receiver.slot}, callFirst}, sig
+	}
+	switch wants, has := isA[*types.Pointer](sig.Recv().Type()), isA[*types.Pointer](x.typ); {
+	case wants && !has:
+		x = f.address(x)
+	case has && !wants:
+		x = f.deref(x)
+	}
+	base := types.Unalias(x.typ)
+	if pointer, ok := base.(*types.Pointer); ok {
+		base = pointer.Elem()
+	}
+	return invocation{[]vm.Slot{x.slot}, f.callee(method, x.typ, check.Components(base)).emit}, sig
+}
+
+func methodIndex(t reflect.Type, method *types.Func) int {
+	for m := range t.Methods() {
+		if m.Name == method.Name() && (method.Exported() || m.PkgPath == method.Pkg().Path()) {
+			return m.Index
+		}
+	}
+	panic("no method " + method.Name() + " in " + t.String())
+}
+
+// A callee is a function that is known before the program runs.
+type callee struct {
+	interpreted *vm.Function
+	compiled    reflect.Value
+}
+
+func (c callee) emit(f *function, args, results []vm.Slot) {
+	if c.interpreted != nil {
+		f.b.Call(c.interpreted, args, results)
+	} else {
+		f.b.CallValue(f.b.Constant(c.compiled), args, results)
+	}
+}
+
+// callee finds the code of a function, or of a method of receiver.
+func (p *Program) callee(fn *types.Func, receiver types.Type, typeArgs []types.Type) callee {
+	switch {
+	case isGeneric(fn):
+		return callee{interpreted: p.instance(fn, typeArgs)}
+	case check.IsUsers(fn):
+		return callee{interpreted: p.declared(fn)}
+	case receiver == nil:
+		if compiled, ok := p.library.Value(fn); ok {
+			return callee{compiled: compiled}
+		}
+		return callee{interpreted: p.instance(fn, nil)}
+	}
+	if replacement, ok := p.library.Method(fn); ok {
+		return callee{compiled: replacement}
+	}
+	if m, ok := p.typeOf(receiver).MethodByName(fn.Name()); ok {
+		return callee{compiled: m.Func}
+	}
+	if _, _, ok := p.library.Generic(fn); ok || fn.Exported() {
+		return callee{interpreted: p.instance(fn, nil)}
+	}
+	// Only the method's own package could call it, through a type that embeds its receiver.
+	return callee{compiled: reflect.MakeFunc(p.funcOf(receiver, fn.Signature()), func([]reflect.Value) []reflect.Value {
+		panic("the unexported method " + fn.FullName() + " cannot be called through an embedded field in interpreted code")
+	})}
+}

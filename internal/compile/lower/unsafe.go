@@ -1,0 +1,51 @@
+package lower
+
+import (
+	"go/ast"
+	"go/types"
+	"unsafe"
+
+	"github.com/bezout-lab/bezout/internal/run/vm"
+)
+
+// layoutBuiltin lowers Sizeof, Alignof and Offsetof in generic code, where they are no constants.
+func (f *function) layoutBuiltin(name string, arg ast.Expr, t types.Type) value {
+	switch name {
+	case "Sizeof":
+		return f.integer(int(f.typeOf(f.typeOfExpr(arg)).Size()), t)
+	case "Alignof":
+		return f.integer(f.typeOf(f.typeOfExpr(arg)).Align(), t)
+	}
+	selector := ast.Unparen(arg).(*ast.SelectorExpr)
+	of, offset := f.typeOfExpr(selector.X), uintptr(0)
+	if isA[*types.Pointer](of) {
+		of = elemOf(of)
+	}
+	for _, i := range f.info.Selections[selector].Index() {
+		offset += f.fieldOffset(of, i)
+		of = of.Underlying().(*types.Struct).Field(i).Type()
+	}
+	return f.integer(int(offset), t)
+}
+
+// pointerBuiltin lowers the rest of package unsafe.
+func (f *function) pointerBuiltin(name string, args []value, t types.Type) value {
+	dst := f.temp(t)
+	if len(args) == 1 { // SliceData and StringData
+		f.b.Move(dst.slot, f.b.Part(args[0].slot, 0, f.typeOf(t)))
+		return dst
+	}
+	pointer, n := f.assignable(args[0], pointerType).slot, f.convert(args[1], intType).slot
+	switch name {
+	case "Add":
+		vm.Apply2(f.b, dst.slot, func(p unsafe.Pointer, n int) unsafe.Pointer { return unsafe.Add(p, n) }, pointer, n)
+	case "String":
+		vm.Apply2(f.b, dst.slot, func(p *byte, n int) string { return unsafe.String(p, n) }, pointer, n)
+	default: // a slice's header is the same whatever it holds
+		vm.Apply2(f.b, dst.slot, func(p *struct{}, n int) []struct{} {
+			_ = unsafe.Slice((*byte)(unsafe.Pointer(p)), min(n, 1)) // for its panics
+			return unsafe.Slice(p, n)
+		}, pointer, n)
+	}
+	return dst
+}

@@ -1,0 +1,81 @@
+package vm
+
+import (
+	"go/token"
+	"reflect"
+	"unsafe"
+
+	"github.com/bezout-lab/bezout/internal/run/rtype"
+)
+
+// Move copies src to dst. The two need only have the same layout.
+func (b *Builder) Move(dst, src Slot) {
+	switch {
+	case dst == src:
+	case b.Type(dst) == b.Type(src):
+		b.statement(op(OpMove, dst, src), None, "v%d = v%d", dst, src)
+	default:
+		move := rtype.MoverOf(b.Type(dst))
+		b.supply(op(OpMove, dst, src), func(f *Frame) { move(f.addr(dst), f.addr(src)) })
+	}
+}
+
+// Unary sets dst to op x, where op is -, ^ or !.
+func (b *Builder) Unary(dst Slot, op token.Token, x Slot) {
+	dst = b.View(dst, b.Type(x))
+	b.statement(Op{Kind: OpUnary, Out: slots(dst), In: slots(x), Token: op}, None, "v%d = %sv%d", dst, op, x)
+}
+
+// Binary sets dst to x op y, for an arithmetic operator or a shift by a count
+// that is not negative.
+func (b *Builder) Binary(dst, x Slot, op token.Token, y Slot) {
+	if op != token.SHL && op != token.SHR {
+		y = b.View(y, b.Type(x))
+	}
+	dst = b.View(dst, b.Type(x))
+	b.statement(Op{Kind: OpBinary, Out: slots(dst), In: slots(x, y), Token: op}, None, "v%d = v%d %s v%d", dst, x, op, y)
+}
+
+// IsNil sets dst to whether x, of any type that has a nil, is nil.
+func (b *Builder) IsNil(dst, x Slot) {
+	b.supply(op(OpIsNil, dst, x), func(f *Frame) { *at[bool](f, dst) = *at[unsafe.Pointer](f, x) == nil })
+}
+
+// Convert sets dst to the number x, as a number of dst's type.
+func (b *Builder) Convert(dst, x Slot) {
+	convert := converter(b.Type(x).Kind(), b.Type(dst).Kind())
+	b.supply(op(OpConvert, dst, x), func(f *Frame) { convert(f.addr(dst), f.addr(x)) })
+}
+
+type realNumber interface {
+	int | int8 | int16 | int32 | int64 | uint | uint8 | uint16 | uint32 | uint64 | uintptr | float32 | float64
+}
+
+// converter uses the compiler's own conversions: reflect's round twice on the way to float32.
+func converter(from, to reflect.Kind) rtype.Mover {
+	switch from {
+	case reflect.Complex64:
+		return func(to, from unsafe.Pointer) { *(*complex128)(to) = complex128(*(*complex64)(from)) }
+	case reflect.Complex128:
+		return func(to, from unsafe.Pointer) { *(*complex64)(to) = complex64(*(*complex128)(from)) }
+	}
+	return [...]func(reflect.Kind) rtype.Mover{
+		reflect.Int: convertFrom[int], reflect.Int8: convertFrom[int8], reflect.Int16: convertFrom[int16],
+		reflect.Int32: convertFrom[int32], reflect.Int64: convertFrom[int64], reflect.Uint: convertFrom[uint],
+		reflect.Uint8: convertFrom[uint8], reflect.Uint16: convertFrom[uint16], reflect.Uint32: convertFrom[uint32],
+		reflect.Uint64: convertFrom[uint64], reflect.Uintptr: convertFrom[uintptr],
+		reflect.Float32: convertFrom[float32], reflect.Float64: convertFrom[float64],
+	}[from](to)
+}
+
+func convertFrom[F realNumber](to reflect.Kind) rtype.Mover {
+	return [...]rtype.Mover{
+		reflect.Int: convert[F, int], reflect.Int8: convert[F, int8], reflect.Int16: convert[F, int16],
+		reflect.Int32: convert[F, int32], reflect.Int64: convert[F, int64], reflect.Uint: convert[F, uint],
+		reflect.Uint8: convert[F, uint8], reflect.Uint16: convert[F, uint16], reflect.Uint32: convert[F, uint32],
+		reflect.Uint64: convert[F, uint64], reflect.Uintptr: convert[F, uintptr],
+		reflect.Float32: convert[F, float32], reflect.Float64: convert[F, float64],
+	}[to]
+}
+
+func convert[F, T realNumber](to, from unsafe.Pointer) { *(*T)(to) = T(*(*F)(from)) }
