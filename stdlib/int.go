@@ -3,7 +3,6 @@ package stdlib
 import (
 	"go/token"
 	"go/types"
-	"reflect"
 
 	"github.com/bezout-lab/bezout/stdlib/internal/catalog"
 )
@@ -36,13 +35,4 @@ func (l *Library) declareOrdered() {
 	types.NewNamed(name, types.NewInterfaceType(nil, []types.Type{types.NewUnion(terms)}).Complete(), nil)
 	pkg.Scope().Insert(name)
 	l.universe["cmp"] = pkg
-}
-
-// unboundedInteger is a typed copy of "untyped int". With the original under
-// it, go/types would let an Int be assigned to a variable of any type at all.
-func unboundedInteger() *types.Basic {
-	basic := *types.Typ[types.UntypedInt]
-	info := reflect.ValueOf(&basic).Elem().FieldByName("info")
-	*(*types.BasicInfo)(info.Addr().UnsafePointer()) &^= types.IsUntyped
-	return &basic
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/stdlib/internal/catalog"
 	"github.com/bezout-lab/bezout/stdlib/internal/host"
 	"github.com/bezout-lab/bezout/stdlib/internal/ownsym"
@@ -77,7 +78,7 @@ func (l *Library) load(path string) (*types.Package, error) {
 		return nil, err
 	}
 	if path == catalog.Exact {
-		pkg.Scope().Lookup("Int").Type().(*types.Named).SetUnderlying(unboundedInteger())
+		pkg.Scope().Lookup("Int").Type().(*types.Named).SetUnderlying(exact.Types()[0].Underlying())
 	}
 	adoptPlatformConstants(pkg, compiled)
 	l.imported = append(l.imported, compiled)

@@ -3,36 +3,27 @@ package exact
 import (
 	"math"
 	"math/big"
-
-	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // FromInt64 converts v.
-func FromInt64(v int64) Int {
-	if v == math.MinInt64 {
-		return leastInt64
-	}
-	return Int{small: v}
-}
+func FromInt64(v int64) Int { return Int{small: v} }
 
 // FromInt converts v.
 func FromInt(v int) Int { return FromInt64(int64(v)) }
 
 // FromUint64 converts v.
-func FromUint64(v uint64) Int {
-	if v <= math.MaxInt64 {
-		return Int{small: int64(v)}
-	}
-	return pack(new(big.Int).SetUint64(v))
-}
+func FromUint64(v uint64) Int { return fromDouble(0, v, false) }
 
 // FromBig copies z. It fails on nil, and past MaxBits.
 func FromBig(z *big.Int) Int {
 	if z == nil {
-		task.Failf("cannot convert a nil *big.Int to Int")
+		failf("cannot convert a nil *big.Int to Int")
+	}
+	if z.IsInt64() {
+		return Int{small: z.Int64()}
 	}
 	checkSize(int64(z.BitLen()))
-	return pack(z)
+	return adopt(room(len(z.Bits())).Set(z))
 }
 
 // FromFloat truncates f towards zero. It fails on NaN and infinities.
@@ -41,36 +32,41 @@ func FromFloat(f float64) Int {
 		return Int{small: int64(f)}
 	}
 	if math.IsNaN(f) || math.IsInf(f, 0) {
-		task.Failf("cannot convert %v to Int", f)
+		failf("cannot convert %v to Int", f)
 	}
 	z, _ := big.NewFloat(f).Int(nil)
-	return pack(z)
+	return adopt(z)
 }
 
 // FromWholeFloat converts a float that stands for an integer: a whole one, at
 // most 2^53 in size. It fails on any other.
 func FromWholeFloat(f float64) Int {
 	if f != math.Trunc(f) || math.IsInf(f, 0) {
-		task.Failf("%v is not an integer", f)
+		failf("%v is not an integer", f)
 	}
 	if math.Abs(f) > 1<<53 {
-		task.Failf("the float %v is beyond 2^53, so it may have been rounded: use a constant or an Int, as in n := Int(1e18)", f)
+		failf("the float %v is beyond 2^53, so it may have been rounded: use a constant or an Int, as in n := Int(1e18)", f)
 	}
 	return Int{small: int64(f)}
 }
 
 // Int64 returns x and true if it fits, else the nearest int64 and false.
-func Int64(x Int) (int64, bool) { return x.small, x.big == "" || x == leastInt64 }
+func Int64(x Int) (int64, bool) { return x.small, x.big == "" }
 
 // Uint64 returns x and true if it fits, else 0 and false.
 func Uint64(x Int) (uint64, bool) {
-	switch {
-	case x.small < 0 || BitLen(x) > 64:
-		return 0, false
-	case x.big == "":
-		return uint64(x.small), true
+	if magnitude, fits := oneWord(x); fits && x.small >= 0 {
+		return magnitude, true
 	}
-	return x.Big().Uint64(), true
+	return 0, false
+}
+
+// oneWord returns the magnitude of x, if that is below 2^64.
+func oneWord(x Int) (magnitude uint64, fits bool) {
+	if x.big == "" {
+		return abs64(x.small), true
+	}
+	return uint64(x.words()[0]), len(x.big) == wordBytes
 }
 
 // ToInt64 converts x to the signed type of the given size and name, or fails.
@@ -96,7 +92,7 @@ func ToFloat64(x Int) float64 {
 	if x.big == "" {
 		return float64(x.small)
 	}
-	f, _ := new(big.Float).SetInt(x.Big()).Float64()
+	f, _ := new(big.Float).SetInt(x.view()).Float64()
 	if math.IsInf(f, 0) {
 		failToFit(x, "float64")
 	}
@@ -108,7 +104,7 @@ func ToFloat32(x Int) float32 {
 	if x.big == "" {
 		return float32(x.small)
 	}
-	f, _ := new(big.Float).SetInt(x.Big()).Float32()
+	f, _ := new(big.Float).SetInt(x.view()).Float32()
 	if math.IsInf(float64(f), 0) {
 		failToFit(x, "float32")
 	}
@@ -116,5 +112,5 @@ func ToFloat32(x Int) float32 {
 }
 
 func failToFit(x Int, typeName string) {
-	task.Failf("%s does not fit in %s", Brief(x), typeName)
+	failf("%s does not fit in %s", Brief(x), typeName)
 }

@@ -50,7 +50,7 @@ func (x Int) Format(s fmt.State, verb rune) {
 		text = x.String()
 	case !strings.ContainsRune("bcdoOqxXUv", verb):
 		text = "%!" + string(verb) + "(Int=" + x.String() + ")"
-	case x.big == "" || x == leastInt64 || verb == 'c' || verb == 'q':
+	case x.big == "" || verb == 'c' || verb == 'q':
 		text = fmt.Sprintf(fmt.FormatString(s, verb), x.small)
 	default:
 		text = formatDigits(x, s, verb)
@@ -102,7 +102,12 @@ func formatDigits(x Int, s fmt.State, verb rune) string {
 		prefix = "0o" + prefix
 	}
 
-	text := sign + prefix + digits
+	return pad(sign+prefix+digits, s)
+}
+
+// pad fills text with spaces to the width that s asks for.
+func pad(text string, s fmt.State) string {
+	width, _ := s.Width()
 	padding := strings.Repeat(" ", max(0, width-len(text)))
 	if s.Flag('-') {
 		return text + padding

@@ -7,7 +7,6 @@ import (
 	"math"
 	"math/big"
 	"math/rand"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -59,19 +58,6 @@ func TestFormatAsInt(t *testing.T) {
 	}
 }
 
-func TestMapKeysPrintInOrder(t *testing.T) {
-	values := samples(300, 3000)
-	slices.SortFunc(values, (*big.Int).Cmp)
-	keys, want := map[Int]int{}, []string{}
-	for _, z := range values {
-		keys[FromBig(z)] = 0
-		want = append(want, z.String()+":0")
-	}
-	if fmt.Sprint(keys) != "map"+fmt.Sprint(slices.Compact(want)) {
-		t.Error("the keys are out of order")
-	}
-}
-
 func randomText(r *rand.Rand, pieces ...string) string {
 	var text string
 	for range r.Intn(6) {
@@ -101,6 +87,9 @@ func TestScanAsInt(t *testing.T) {
 		var ourRest, rest string
 		got, ourErr := fmt.Sscanf(text, format, &x, &ourRest)
 		want, err := fmt.Sscanf(text, format, &v, &rest)
+		if got == 0 && want == 2 && format == "%v%s" && rest[0] == '9' {
+			continue // an int takes 019 for 1, and leaves the 9
+		}
 		if got != want || x != FromInt(v) || ourRest != rest || (ourErr == nil) != (err == nil) {
 			t.Fatalf("%q by %s: %v %q (%v), want %v %q (%v)", text, format, x, ourRest, ourErr, v, rest, err)
 		}
@@ -122,5 +111,25 @@ func TestJSON(t *testing.T) {
 	}
 	if err := json.Unmarshal([]byte("2.5"), new(Int)); err == nil {
 		t.Error("2.5 was accepted")
+	}
+}
+
+func TestScanReadsWholeDecimals(t *testing.T) {
+	for text, want := range map[string]string{
+		"1e9": "1000000000", "-2E+3 7": "-2000", "1.5e9": "1500000000", "120e-1": "12", "2.0": "2", "0x1e9": "489", "7,8": "7",
+		"1e30": "1" + strings.Repeat("0", 30), "2.5": "", "1e-3": "", "1e": "", "1e999999999": "", "09": "", "1e99999999999999999999": "",
+	} {
+		var x Int
+		if _, err := fmt.Sscan(text, &x); (err != nil) != (want == "") || err == nil && x.String() != want {
+			t.Errorf("%q is read as %v, %v", text, x, err)
+		}
+	}
+	var x, y, z Int
+	_, err := fmt.Sscanf("1e9 3.4", "%d %d.%d", &x, &y, &z)
+	if got := fmt.Sprint(x, y, z, err); got != "1000000000 3 4 <nil>" {
+		t.Errorf("%%d gives %s", got)
+	}
+	if err := json.Unmarshal([]byte("1e3"), &x); err != nil || x != FromInt(1000) {
+		t.Errorf("JSON gives %v, %v", x, err)
 	}
 }

@@ -2,28 +2,39 @@ package exact
 
 import (
 	"math/big"
-
-	"github.com/bezout-lab/bezout/internal/run/task"
+	"math/bits"
 )
 
 // GCD is the greatest common divisor of x and y, which is never negative.
 func GCD(x, y Int) Int {
-	if bothSmall(x, y) {
-		a, b := abs64(x.small), abs64(y.small)
-		for b != 0 {
-			a, b = b, a%b
-		}
-		return Int{small: int64(a)}
+	if x.big == "" {
+		x, y = y, x
+	}
+	switch {
+	case y.small == 0:
+		return Abs(x)
+	case y.big == "":
+		return FromUint64(binaryGCD(remainder(x, abs64(y.small)), abs64(y.small)))
 	}
 	a, b := Abs(x).Big(), Abs(y).Big()
 	if a.Cmp(b) < 0 {
 		a, b = b, a
 	}
 	for b.Sign() != 0 && a.BitLen() > max(pieceBits/4, 64) {
-		task.ExitIfStopped()
+		Poll()
 		a, b = lehmerStep(a, b)
 	}
-	return pack(a.GCD(nil, nil, a, b))
+	return adopt(a.GCD(nil, nil, a, b))
+}
+
+// binaryGCD is Stein's algorithm, for b > 0.
+func binaryGCD(a, b uint64) uint64 {
+	twos := bits.TrailingZeros64(a | b)
+	for b >>= bits.TrailingZeros64(b); a != 0; {
+		a >>= bits.TrailingZeros64(a)
+		a, b = max(a, b)-min(a, b), min(a, b)
+	}
+	return b << twos
 }
 
 // lehmerStep does as many steps of Euclid's algorithm on a ≥ b > 0 as their
@@ -40,8 +51,8 @@ func lehmerStep(a, b *big.Int) (*big.Int, *big.Int) {
 		p, q, r, s, u, v = r, s, p-k*r, q-k*s, v, u-k*v
 	}
 	if q == 0 {
-		_, remainder := divide(a, b)
-		return b, remainder
+		_, rest := divide(a, b)
+		return b, rest
 	}
 	ra, qb := new(big.Int).Mul(a, big.NewInt(r)), new(big.Int).Mul(b, big.NewInt(q))
 	return a.Add(a.Mul(a, big.NewInt(p)), qb), b.Add(b.Mul(b, big.NewInt(s)), ra)

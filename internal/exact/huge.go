@@ -3,8 +3,6 @@ package exact
 import (
 	"math/big"
 	"strings"
-
-	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // math/big cannot be interrupted, so this file cuts its slow operations into
@@ -44,7 +42,7 @@ func multiply(x, y *big.Int) *big.Int {
 	if isOnePiece(x, y) {
 		return new(big.Int).Mul(x, y)
 	}
-	task.ExitIfStopped()
+	Poll()
 	k := uint(max(x.BitLen(), y.BitLen()) / 2)
 	x1, x0 := split(x, k)
 	y1, y0 := x1, x0
@@ -67,7 +65,7 @@ func divide(x, y *big.Int) (q, r *big.Int) {
 	if quotientBits < 0 || isOnePiece(x, y) {
 		return new(big.Int).QuoRem(x, y, new(big.Int))
 	}
-	task.ExitIfStopped()
+	Poll()
 	if quotientBits > y.BitLen()/2 {
 		k := uint(quotientBits / 2)
 		hi, lo := split(x, k)
@@ -122,7 +120,7 @@ func (t *tens) appendDecimal(b []byte, x *big.Int, digits int) []byte {
 
 // magnitudeText writes |x| in base 2, 8, 10 or 16.
 func magnitudeText(x Int, base int) string {
-	z := x.Big()
+	z := x.view()
 	if z.Abs(z); base != 10 || z.BitLen() <= pieceBits {
 		return z.Text(base)
 	}
@@ -136,7 +134,7 @@ func (t *tens) parseDigits(digits string, base int) *big.Int {
 		z, _ := new(big.Int).SetString(digits, base)
 		return z
 	}
-	task.ExitIfStopped()
+	Poll()
 	if base != 10 {
 		k := len(digits) / 2
 		hi, lo := t.parseDigits(digits[:len(digits)-k], base), t.parseDigits(digits[len(digits)-k:], base)

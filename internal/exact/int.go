@@ -1,18 +1,13 @@
-// Package exact holds Int, the integer of any size that cells use like a
-// built-in one.
-//
-// Int's methods are those that users see. Its operators and conversions are
-// plain functions, which fail through package task.
 package exact
 
 import (
 	"cmp"
-	"encoding/binary"
+	"errors"
 	"math"
 	"math/big"
+	"math/bits"
+	"slices"
 	"unsafe"
-
-	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // MaxBits is the most bits in the magnitude of an Int: about five million digits.
@@ -20,20 +15,38 @@ const MaxBits = 1 << 24
 
 // An Int is an immutable integer. The zero value is 0, and == compares by number.
 type Int struct {
-	// Comparing small, then big, gives numeric order; fmt sorts map keys so.
+	// Generated machine code relies on this layout.
 
 	// small is the value, saturated to the range of int64.
 	small int64
-	// big is empty if the value is small and not the least int64. Otherwise it
-	// is the magnitude's length, then the magnitude, both big-endian, and
-	// complemented for a negative number.
+	// big is empty if the value fits in an int64. Otherwise its bytes are the
+	// words of the magnitude, as math/big keeps them. It is a string so that ==
+	// and maps look at its contents.
 	big string
 }
 
-const lengthBytes = 4
+const wordBytes = 8
 
-// leastInt64 needs an encoding, for no string sorts before the empty one.
-var leastInt64 = Int{math.MinInt64, "\xff\xff\xff\xf7\x7f\xff\xff\xff\xff\xff\xff\xff"}
+var _ [wordBytes]byte = [unsafe.Sizeof(big.Word(0))]byte{} // words must have 64 bits
+
+// words is the magnitude of an Int that is beyond int64. It must not be changed.
+func (x Int) words() []big.Word {
+	return unsafe.Slice((*big.Word)(unsafe.Pointer(unsafe.StringData(x.big))), len(x.big)/wordBytes)
+}
+
+// view returns x as a *big.Int that shares its storage, and must not be changed.
+func (x Int) view() *big.Int { return x.viewIn(new(big.Int)) }
+
+// viewIn is apart from view so that view is inlined, and its result stays on the stack.
+func (x Int) viewIn(z *big.Int) *big.Int {
+	if x.big == "" {
+		return z.SetInt64(x.small)
+	}
+	if z.SetBits(x.words()); x.small < 0 {
+		z.Neg(z)
+	}
+	return z
+}
 
 // Big returns x as a new *big.Int.
 //
@@ -43,63 +56,67 @@ func (x Int) Big() *big.Int {
 	if x.big == "" {
 		return big.NewInt(x.small)
 	}
-	magnitude := x.big[lengthBytes:]
-	z := new(big.Int).SetBytes(unsafe.Slice(unsafe.StringData(magnitude), len(magnitude)))
-	if x.small > 0 {
-		return z
-	}
-	words := z.Bits()
-	size := (len(magnitude) + wordBytes - 1) / wordBytes
-	words = append(words, make([]big.Word, size-len(words))...)
-	for i := range words {
-		words[i] = ^words[i]
-	}
-	words[size-1] &= ^big.Word(0) >> (8 * (size*wordBytes - len(magnitude)))
-	return z.Neg(z.SetBits(words))
+	return new(big.Int).Set(x.view())
 }
 
-const wordBytes = int(unsafe.Sizeof(big.Word(0)))
+// room returns a zero that can grow to so many words with no further allocation.
+func room(words int) *big.Int { return new(big.Int).SetBits(make([]big.Word, 0, words)) }
 
-// pack is the Int equal to z, which the caller has checked for size.
-func pack(z *big.Int) Int {
-	if z.IsInt64() {
-		return FromInt64(z.Int64())
+// wordCount is the length of the magnitude of x, counting 0 as one word.
+func wordCount(x Int) int { return max(1, len(x.big)/wordBytes) }
+
+// adopt returns the Int equal to z, and takes over its storage. It fails past MaxBits.
+func adopt(z *big.Int) Int { return fromWords(z.Bits(), z.Sign() < 0) }
+
+// fromWords takes over a magnitude that has no leading zeros.
+func fromWords(magnitude []big.Word, negative bool) Int {
+	limit, saturated := big.Word(math.MaxInt64), int64(math.MaxInt64)
+	if negative {
+		limit, saturated = limit+1, math.MinInt64
 	}
-	size := (z.BitLen() + 7) / 8
-	b := make([]byte, lengthBytes+size)
-	binary.BigEndian.PutUint32(b, uint32(size))
-	z.FillBytes(b[lengthBytes:])
-	small := int64(math.MaxInt64)
-	if z.Sign() < 0 {
-		small = math.MinInt64
-		for i := range b {
-			b[i] = ^b[i]
-		}
+	switch n := len(magnitude); {
+	case n == 0:
+		return Int{}
+	case n == 1 && magnitude[0] <= limit && negative:
+		return Int{small: -int64(magnitude[0])}
+	case n == 1 && magnitude[0] <= limit:
+		return Int{small: int64(magnitude[0])}
+	case n > MaxBits/64:
+		Fail(errTooLarge)
+	case cap(magnitude) > 2*n+8: // a remainder must not keep its dividend's room
+		magnitude = slices.Clone(magnitude)
 	}
-	return Int{small, unsafe.String(&b[0], len(b))}
+	return Int{saturated, unsafe.String((*byte)(unsafe.Pointer(&magnitude[0])), len(magnitude)*wordBytes)}
 }
 
-// checkSize fails if a result has too many bits.
+// fromDouble is ±(hi·2^64 + lo).
+func fromDouble(hi, lo uint64, negative bool) Int {
+	switch {
+	case hi != 0:
+		return fromWords([]big.Word{big.Word(lo), big.Word(hi)}, negative)
+	case negative && lo <= 1<<63:
+		return Int{small: -int64(lo)}
+	case lo <= math.MaxInt64:
+		return Int{small: int64(lo)}
+	}
+	return fromWords([]big.Word{big.Word(lo)}, negative)
+}
+
+// checkSize fails if a result would have too many bits.
 func checkSize(bits int64) {
 	if bits > MaxBits {
-		task.Check(errTooLarge)
+		Fail(errTooLarge)
 	}
 }
 
-type sizeError struct{}
-
-func (sizeError) Error() string {
-	return "Int too large: the limit is 2^24 bits, about five million digits"
-}
-
-var errTooLarge error = sizeError{}
+var errTooLarge = errors.New("Int too large: the limit is 2^24 bits, about five million digits") //nolint:staticcheck // Int is a name
 
 // Cmp is -1, 0 or +1 as x is less than, equal to or greater than y.
 func Cmp(x, y Int) int {
-	if x.small != y.small {
+	if x.small != y.small || bothSmall(x, y) {
 		return cmp.Compare(x.small, y.small)
 	}
-	return cmp.Compare(x.big, y.big)
+	return x.view().Cmp(y.view())
 }
 
 // Sign is -1, 0 or +1 as x is negative, zero or positive.
@@ -110,9 +127,14 @@ func BitLen(x Int) int {
 	if x.big == "" {
 		return bitLen64(x.small)
 	}
-	top := x.big[lengthBytes]
-	if x.small < 0 {
-		top = ^top
+	words := x.words()
+	return 64*(len(words)-1) + bits.Len(uint(words[len(words)-1]))
+}
+
+// hasBit reports whether bit i is set in x, for x ≥ 0 and i below its BitLen.
+func hasBit(x Int, i int) bool {
+	if x.big == "" {
+		return x.small>>i&1 == 1
 	}
-	return 8*(len(x.big)-lengthBytes-1) + bitLen64(int64(top))
+	return x.words()[i/64]>>(i%64)&1 == 1
 }

@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-
-	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 func bothSmall(x, y Int) bool { return len(x.big)|len(y.big) == 0 }
@@ -15,48 +13,60 @@ func abs64(v int64) uint64 { return uint64(max(v, -v)) }
 func bitLen64(v int64) int { return bits.Len64(abs64(v)) }
 
 func viaBig(op func(z, x, y *big.Int) *big.Int, x, y Int) Int {
-	z := x.Big()
-	return FromBig(op(z, z, y.Big()))
+	return adopt(op(new(big.Int), x.view(), y.view()))
 }
+
+var one = Int{small: 1}
 
 // Add is x + y.
 func Add(x, y Int) Int {
 	if sum := x.small + y.small; bothSmall(x, y) && (sum^x.small)&(sum^y.small) >= 0 {
-		return FromInt64(sum)
+		return Int{small: sum}
 	}
-	return viaBig((*big.Int).Add, x, y)
+	return adopt(room(max(wordCount(x), wordCount(y))+1).Add(x.view(), y.view()))
 }
 
 // Sub is x - y.
 func Sub(x, y Int) Int {
 	if diff := x.small - y.small; bothSmall(x, y) && (x.small^y.small)&(x.small^diff) >= 0 {
-		return FromInt64(diff)
+		return Int{small: diff}
 	}
-	return viaBig((*big.Int).Sub, x, y)
+	return adopt(room(max(wordCount(x), wordCount(y))+1).Sub(x.view(), y.view()))
 }
 
 // Mul is x * y.
 func Mul(x, y Int) Int {
 	if bothSmall(x, y) {
-		if hi, lo := bits.Mul64(abs64(x.small), abs64(y.small)); hi == 0 && lo <= math.MaxInt64 {
-			return Int{small: x.small * y.small}
-		}
+		hi, lo := bits.Mul64(abs64(x.small), abs64(y.small))
+		return fromDouble(hi, lo, x.small^y.small < 0)
 	}
+	return mulLarge(x, y)
+}
+
+func mulLarge(x, y Int) Int {
 	checkSize(int64(BitLen(x) + BitLen(y) - 1))
-	a := x.Big()
-	if x == y {
-		return FromBig(multiply(a, a))
+	a, b := x.view(), y.view()
+	if x == y { // squaring is faster
+		b = a
 	}
-	return FromBig(multiply(a, y.Big()))
+	if isOnePiece(a, b) {
+		return adopt(room(wordCount(x)+wordCount(y)).Mul(a, b))
+	}
+	return adopt(multiply(a, b))
 }
 
 // Quo is x / y, truncated towards zero.
 func Quo(x, y Int) Int {
-	if bothSmall(x, y) || y.small == 0 { // dividing by zero raises Go's own panic
+	switch {
+	case y.small == -1: // the least int64 would wrap
+		return Neg(x)
+	case bothSmall(x, y) || y.small == 0: // dividing by zero raises Go's own panic
 		return Int{small: x.small / y.small}
+	case y == one:
+		return x
 	}
-	q, _ := divide(x.Big(), y.Big())
-	return pack(q)
+	q, _ := divide(x.view(), y.view())
+	return adopt(q)
 }
 
 // Rem is x % y, with the sign of x.
@@ -64,8 +74,55 @@ func Rem(x, y Int) Int {
 	if bothSmall(x, y) || y.small == 0 {
 		return Int{small: x.small % y.small}
 	}
-	_, r := divide(x.Big(), y.Big())
-	return pack(r)
+	if m, fits := oneWord(y); fits {
+		return fromDouble(0, remainder(x, m), x.small < 0)
+	}
+	_, r := divide(x.view(), y.view())
+	return adopt(r)
+}
+
+// remainder is |x| mod m.
+func remainder(x Int, m uint64) (rest uint64) {
+	if x.big == "" {
+		return abs64(x.small) % m
+	}
+	words := x.words()
+	for i := len(words) - 1; i >= 0; i-- {
+		_, rest = bits.Div64(rest, uint64(words[i]), m)
+	}
+	return rest
+}
+
+// MulMod is x * y % m. It allocates nothing where all three fit in int64.
+func MulMod(x, y, m Int) Int { return MulAddMod(x, y, Int{}, m) }
+
+// MulAddMod is (x*y + c) % m. It allocates nothing where all four fit in int64.
+func MulAddMod(x, y, c, m Int) Int {
+	if !bothSmall(x, y) || !bothSmall(c, m) || m.small == 0 {
+		product := Mul(x, y)
+		if c.small != 0 {
+			product = Add(product, c)
+		}
+		return Rem(product, m)
+	}
+	// The sum is worked out in 128 bits of two's complement.
+	hi, lo := bits.Mul64(uint64(x.small), uint64(y.small))
+	lo, carry := bits.Add64(lo, uint64(c.small), 0)
+	hi += carry + uint64(c.small>>63-x.small>>63&y.small-y.small>>63&x.small)
+	negative := int64(hi) < 0
+	if negative {
+		lo, carry = bits.Sub64(0, lo, 0)
+		hi = -hi - carry
+	}
+	modulus := abs64(m.small)
+	if hi >= modulus {
+		hi %= modulus
+	}
+	_, rest := bits.Div64(hi, lo, modulus)
+	if negative {
+		rest = -rest
+	}
+	return Int{small: int64(rest)}
 }
 
 // And is x & y, in two's complement.
@@ -111,8 +168,7 @@ func Lsh(x, y Int) Int {
 		return Int{small: x.small << y.small}
 	}
 	checkSize(size)
-	z := x.Big()
-	return pack(z.Lsh(z, uint(y.small)))
+	return adopt(room(int(size/64)+2).Lsh(x.view(), uint(y.small)))
 }
 
 // Rsh is x >> y, which rounds down.
@@ -120,12 +176,16 @@ func Rsh(x, y Int) Int {
 	if x.big == "" || y.small < 0 || y.small > MaxBits {
 		return Int{small: x.small >> y.small}
 	}
-	z := x.Big()
-	return pack(z.Rsh(z, uint(y.small)))
+	return adopt(new(big.Int).Rsh(x.view(), uint(y.small)))
 }
 
 // Neg is -x.
-func Neg(x Int) Int { return Sub(Int{}, x) }
+func Neg(x Int) Int {
+	if x.big == "" {
+		return fromDouble(0, abs64(x.small), x.small > 0)
+	}
+	return fromWords(x.words(), x.small > 0)
+}
 
 // Not is ^x.
 func Not(x Int) Int { return Sub(Int{small: -1}, x) }
@@ -140,10 +200,9 @@ func Abs(x Int) Int {
 
 // Pow is x to the power n, which must not be negative; Pow(0, 0) is 1.
 func Pow(x, n Int) Int {
-	one := Int{small: 1}
 	switch {
 	case n.small < 0:
-		task.Failf("the exponent must not be negative, got %s", Brief(n))
+		failf("the exponent must not be negative, got %s", Brief(n))
 	case n.small == 0:
 		return one
 	case BitLen(x) <= 1 && And(n, one) == one:
@@ -154,7 +213,7 @@ func Pow(x, n Int) Int {
 	dropped := max(0, BitLen(x)-64)
 	log2 := float64(dropped) + math.Log2(ToFloat64(Rsh(Abs(x), FromInt64(int64(dropped)))))
 	if log2*float64(n.small) > MaxBits+1 {
-		task.Check(errTooLarge)
+		Fail(errTooLarge)
 	}
 	power := x
 	for bit := BitLen(n) - 2; bit >= 0; bit-- {

@@ -1,7 +1,6 @@
 package exact
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -10,8 +9,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-
-	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // samples has the neighbours of each boundary, and random numbers that are rich
@@ -53,7 +50,7 @@ func panicOf(f func()) (v any) {
 
 func wantFailure(t *testing.T, want string, f func()) {
 	t.Helper()
-	if failure, ok := panicOf(f).(*task.Failure); !ok || !strings.Contains(failure.Error(), want) {
+	if failure, ok := panicOf(f).(error); !ok || !strings.Contains(failure.Error(), want) {
 		t.Errorf("got %v, want a failure with %q", failure, want)
 	}
 }
@@ -103,6 +100,21 @@ func TestOperatorsInPieces(t *testing.T) {
 	defer func(bits int) { pieceBits = bits }(pieceBits)
 	pieceBits = 256
 	compareWithBig(t, samples(50, 5000))
+}
+
+func TestMulAddMod(t *testing.T) {
+	values, r := samples(40, 70), rand.New(rand.NewSource(1))
+	pick := func() *big.Int { return values[r.Intn(len(values))] }
+	for range 100_000 {
+		x, y, c, m := pick(), pick(), pick(), pick()
+		if m.Sign() == 0 {
+			continue
+		}
+		want := new(big.Int).Mul(x, y)
+		if got := MulAddMod(FromBig(x), FromBig(y), FromBig(c), FromBig(m)); got != FromBig(want.Add(want, c).Rem(want, m)) {
+			t.Fatalf("(%v * %v + %v) %% %v = %v, want %v", x, y, c, m, got, want)
+		}
+	}
 }
 
 func TestShiftsAndPowers(t *testing.T) {
@@ -165,18 +177,14 @@ func TestSizeLimit(t *testing.T) {
 func TestHugeOperationsStop(t *testing.T) {
 	x := Not(Lsh(FromInt(1), FromInt(MaxBits/2-1)))
 	y := Rsh(x, FromInt(MaxBits/4))
+	defer func(poll func()) { Poll = poll }(Poll)
+	Poll = func() { panic("stopped") }
 	for name, f := range map[string]func(){
-		"Mul": func() { Mul(x, y) }, "Quo": func() { Quo(x, y) }, "GCD": func() { GCD(x, y) },
+		"PowMod": func() { PowMod(NewMod(FromInt(3), FromFloat(1e30)), Neg(x)) },
+		"Mul":    func() { Mul(x, y) }, "Quo": func() { Quo(x, y) }, "GCD": func() { GCD(x, y) },
 		"String": func() { _ = x.String() }, "Parse": func() { _, _ = Parse(strings.Repeat("7", 1e6)) },
 	} {
-		running, finished := task.New(context.Background(), task.Env{}), make(chan bool, 2)
-		running.Go(func() {
-			defer close(finished)
-			running.Stop(context.Canceled)
-			f()
-			finished <- true
-		})
-		if <-finished {
+		if panicOf(f) != "stopped" {
 			t.Errorf("%s ran to its end in a stopped task", name)
 		}
 	}
@@ -186,6 +194,7 @@ func TestSmallValuesDoNotAllocate(t *testing.T) {
 	x, y := FromInt64(math.MaxInt64), FromInt(-3)
 	if n := testing.AllocsPerRun(10, func() {
 		runtime.KeepAlive(Cmp(Lsh(Mul(Rem(x, y), y), FromInt(9)), Sub(Neg(x), FromInt(1))))
+		runtime.KeepAlive(MulMod(x, x, y))
 	}); n != 0 {
 		t.Errorf("%v allocations", n)
 	}

@@ -1,12 +1,14 @@
 package exact
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Parse reads an integer literal of Go, with an optional sign: 12, -0x1f, 017, 1_000.
@@ -25,10 +27,7 @@ func parse(text string, base int) (Int, error) {
 		digits, base = plainDigits(digits)
 	}
 	if digits == "" || strings.Trim(digits, digitsOf(base)) != "" {
-		if len(text) > 40 {
-			text = text[:40] + "..."
-		}
-		return Int{}, fmt.Errorf("%q is not an integer", text)
+		return Int{}, notA("an integer", text)
 	}
 	digits = strings.TrimLeft(digits, "0")
 	if float64(len(digits)-1)*math.Log2(float64(base)) > MaxBits {
@@ -41,7 +40,7 @@ func parse(text string, base int) (Int, error) {
 	if negative {
 		z.Neg(z)
 	}
-	return pack(z), nil
+	return adopt(z), nil
 }
 
 func digitsOf(base int) string {
@@ -81,66 +80,55 @@ func plainDigits(literal string) (digits string, base int) {
 	return strings.ReplaceAll(digits, "_", ""), base
 }
 
-// Scan lets fmt.Scan and its kin read an Int as they read an int.
-//
-//	> var x Int
-//	> fmt.Sscan("123456789012345678901234567890", &x); x + 1
-//	123456789012345678901234567891
-func (x *Int) Scan(s fmt.ScanState, verb rune) error {
-	base := baseOf(verb)
-	if verb == 'd' {
-		base = 10
-	} else if base == 0 && verb != 'v' {
-		return errors.New("bad verb '%" + string(verb) + "' for Int")
+var decimalPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([-+]?)(\d*)(?:\.(\d*))?(?:[eE]([-+]?\d+))?$`)
+})
+
+// parseDecimal reads a number such as 12, -0.25 or 1.5e9, exactly.
+func parseDecimal(text string) (Rat, error) {
+	parts := decimalPattern().FindStringSubmatch(text)
+	if parts == nil || parts[2]+parts[3] == "" {
+		return Rat{}, notA("a number", text)
 	}
-	s.SkipSpace()
-	if _, _, err := s.ReadRune(); err == io.EOF {
-		// fmt would turn a returned io.EOF into another error, but an int
-		// gives io.EOF here, and fmt recovers this panic as that.
-		panic(io.EOF)
+	sign, digits := parts[1], parts[2]+parts[3]
+	written, err := strconv.ParseInt(cmp.Or(parts[4], "0"), 10, 32)
+	exponent := int(written) - len(parts[3])
+	if err != nil || float64(len(digits)+max(exponent, -exponent))*math.Log2(10) > MaxBits {
+		return Rat{}, errTooLarge
 	}
-	if err := s.UnreadRune(); err != nil {
-		return err
+	x, err := parse(sign+digits, 10)
+	scale := Pow(FromInt(10), FromInt(max(exponent, -exponent)))
+	if exponent < 0 {
+		return NewRat(x, scale), err
 	}
-	token, err := s.Token(false, numberMatcher(base))
-	if err != nil {
-		return err
-	}
-	if len(token) == 0 {
-		return errors.New("expected integer")
-	}
-	return x.set(string(token), base)
+	return Rat{num: Mul(x, scale)}, err
 }
 
-// numberMatcher accepts the characters of a number, one after another.
-func numberMatcher(base int) func(rune) bool {
-	allowed := "0123456789_"
-	if base != 0 {
-		allowed = digitsOf(base)
+// parseWhole is parse, but also reads a whole number written as 1e9 or 2.0.
+func parseWhole(text string, base int) (Int, error) {
+	x, err := parse(text, base)
+	if err == nil || base != 0 && base != 10 || !strings.ContainsAny(text, ".eE") {
+		return x, err
 	}
-	var signed, leadingZero bool
-	count := 0
-	return func(r rune) bool {
-		if count == 0 && !signed && (r == '+' || r == '-') {
-			signed = true
-			return true
-		}
-		count++
-		switch {
-		case count == 1:
-			leadingZero = base == 0 && r == '0'
-		case count == 2 && leadingZero && baseOf(r) != 0:
-			allowed = digitsOf(baseOf(r)) + "_"
-			return true
-		case count == 2 && leadingZero:
-			allowed = digitsOf(8) + "_"
-		}
-		return strings.ContainsRune(allowed, r)
+	r, decimalErr := parseDecimal(text)
+	switch {
+	case errors.Is(decimalErr, errTooLarge):
+		return Int{}, decimalErr
+	case decimalErr != nil || r.Den() != one:
+		return Int{}, err
 	}
+	return r.num, nil
+}
+
+func notA(kind, text string) error {
+	if len(text) > 40 {
+		text = text[:40] + "..."
+	}
+	return fmt.Errorf("%q is not %s", text, kind)
 }
 
 func (x *Int) set(text string, base int) error {
-	v, err := parse(text, base)
+	v, err := parseWhole(text, base)
 	if err == nil {
 		*x = v
 	}

@@ -10,9 +10,8 @@ import (
 	"github.com/bezout-lab/bezout/solver/arith"
 )
 
-// operandBits holds any number of 75,000 digits. Past that, one step of math/big,
-// which Ctrl-C cannot end, could take too long.
-const operandBits = 249145
+// operandBits holds any number of 75,000 digits.
+const operandBits = exact.MaxOperandBits
 
 func checkOperands(name string, operands ...Int) {
 	for _, x := range operands {
