@@ -80,6 +80,7 @@ func (k *Kernel) Serve(ctx context.Context) {
 		Screen:        k.output,
 		Progress:      k.output.progress,
 		StateDir:      k.options.StateDir,
+		Attended:      true,
 		SuggestNative: true,
 	})
 	defer k.output.flush()

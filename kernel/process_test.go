@@ -52,6 +52,25 @@ func TestInstalledKernel(t *testing.T) {
 		equal(t, "exit status", process.ProcessState.ExitCode(), 0)
 	})
 
+	t.Run("commands end with it", func(t *testing.T) {
+		for _, end := range []os.Signal{syscall.SIGKILL, syscall.SIGTERM} {
+			c, process, _ := launch(t)
+			pipe := filepath.Join(t.TempDir(), "pipe")
+			c.run("!mkfifo " + pipe)
+			c.run("!sleep 60 >" + pipe + " &")
+			id := c.send("!exec 3>" + pipe + "; sleep 0.2; echo started; sleep 60; echo late")
+			held, err := os.Open(pipe)
+			if err != nil {
+				t.Fatal(err)
+			}
+			c.until(id, "stream")
+			_ = process.Process.Signal(end)
+			closed := make(chan struct{})
+			go func() { _, _ = held.Read(make([]byte, 1)); close(closed) }()
+			await(t, closed, "the end of both commands")
+		}
+	})
+
 	t.Run("parent", func(t *testing.T) {
 		parent := exec.Command("sleep", "60")
 		if err := parent.Start(); err != nil {

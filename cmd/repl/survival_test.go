@@ -3,7 +3,9 @@
 package main
 
 import (
+	"os/exec"
 	"regexp"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -154,4 +156,20 @@ func TestCtrlCEndsOtherModesWith130(t *testing.T) {
 	u.sees("Stan wins")
 	u.types(ctrlC)
 	u.seesExit(130)
+}
+
+func TestTheMemoryLimitFollowsUlimit(t *testing.T) {
+	if runtime.GOOS != "linux" || testing.Short() {
+		t.Skip("only Linux enforces ulimit -v, under which the race detector cannot start")
+	}
+	t.Parallel()
+	for _, limit := range []string{"-v 3000000", "-d 1000000"} {
+		command := exec.Command("sh", "-c", "ulimit "+limit+"; exec repl")
+		command.Stdin = strings.NewReader("kept := 41\nbig := make([]byte, 3<<30)\n" +
+			"var all []byte; for chunk := make([]byte, 1<<20); ; { all = append(all, chunk...) }\nkept + 1\n")
+		out, _ := command.CombinedOutput()
+		if strings.Count(string(out), "out of memory") != 2 || !strings.HasSuffix(string(out), "\n42\n") {
+			t.Errorf("under ulimit %s:\n%.600s", limit, out)
+		}
+	}
 }

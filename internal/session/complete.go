@@ -56,7 +56,13 @@ func (s *Session) Complete(code string, cursor int) Completion {
 	case isSelector:
 		candidates = selectorCandidates(s.scopeAt(code, cursor), operandBefore(operand))
 	default:
-		candidates = s.nameCandidates(s.scopeAt(code, cursor))
+		view := s.scopeAt(code, cursor)
+		fields, keyed := view.Fields()
+		candidates = objectCandidates(fields)
+		// A literal with no keys yet may also start with a value.
+		if !keyed && !slices.ContainsFunc(candidates, func(c candidate) bool { return strings.HasPrefix(c.name, word) }) {
+			candidates = append(candidates, s.nameCandidates(view)...)
+		}
 	}
 	return Completion{Start: cursor - len(word), End: cursor, Matches: matching(candidates, word)}
 }

@@ -43,7 +43,7 @@ func (s *Session) wait(ctx context.Context, t *task.Task, done <-chan struct{}) 
 // reportDeadlock ends t, unless a person is there to decide that.
 func (s *Session) reportDeadlock(t *task.Task) {
 	deadlock := &task.Fatal{Err: task.ErrDeadlock, Trace: t.Waiting()}
-	if attended := s.options.OnTerminal || s.options.StateDir != ""; attended {
+	if s.options.Attended {
 		s.warnf("%v\nThe cell waits until it is interrupted.\n", s.runError(deadlock))
 	} else {
 		t.Stop(deadlock)

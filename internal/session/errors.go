@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/token"
 	"strings"
 	"time"
 
@@ -35,6 +36,8 @@ type Error struct {
 	Message string
 	// report, if any, has the positions, the user's lines and the call chain.
 	report string
+	// statement, if valid, is in the top-level statement that would fail again if it were run again.
+	statement token.Pos
 }
 
 // Error returns the whole text for a terminal, with no final newline.
@@ -59,7 +62,7 @@ func (s *Session) compileError(source *check.Source, err error) *Error {
 			reports[i] = source.Name + ": " + reports[i]
 		}
 	}
-	return &Error{"error", problems[0].Message, strings.Join(reports, "\n")}
+	return &Error{Kind: "error", Message: problems[0].Message, report: strings.Join(reports, "\n")}
 }
 
 const (
@@ -98,7 +101,7 @@ func (s *Session) runError(cause error) error {
 	case *task.Panic:
 		return s.panicError(cause)
 	case *task.Fatal:
-		return &Error{"error", cause.Error(), s.formatFailure(check.Problem{Message: cause.Error(), Hint: remedies[cause.Err]}, cause.Trace)}
+		return &Error{Kind: "error", Message: cause.Error(), report: s.formatFailure(check.Problem{Message: cause.Error(), Hint: remedies[cause.Err]}, cause.Trace)}
 	}
 	if cause == ErrInterrupted {
 		return cause
@@ -108,10 +111,10 @@ func (s *Session) runError(cause error) error {
 
 func (s *Session) panicError(p *task.Panic) *Error {
 	if failure, ok := p.Value.(*task.Failure); ok {
-		return &Error{"error", failure.Error(), s.formatFailure(check.Problem{Message: failure.Error()}, p.Trace)}
+		return &Error{Kind: "error", Message: failure.Error(), report: s.formatFailure(check.Problem{Message: failure.Error()}, p.Trace)}
 	}
 	text := s.panicText(p.Value)
-	return &Error{"panic", text, s.formatFailure(check.Problem{Message: "panic: " + text}, p.Trace)}
+	return &Error{Kind: "panic", Message: text, report: s.formatFailure(check.Problem{Message: "panic: " + text}, p.Trace)}
 }
 
 // remedies says what to try about a fatal error.

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"fmt"
-	"go/token"
 	"io"
 	"strings"
 
@@ -14,8 +13,7 @@ import (
 // shell is the part of a Session that is not Go: what magics keep.
 type shell struct {
 	inputs []string // every cell, for %history
-	// script is the cells of Go that have run to their end since the last
-	// %reset, or that do what a magic did.
+	// script is the cells that repeat what has been done since the last %reset.
 	script      []string
 	saved       map[string]string // what %save last wrote to each absolute path
 	previousDir string
@@ -56,7 +54,9 @@ func (s *Session) evalParts(ctx context.Context, cell Cell) (result Result, err 
 		here.Code, rest.Code = rest.Code[:p.size], rest.Code[p.size:]
 		rest.Line += strings.Count(here.Code, "\n")
 		if p.magic == "" && isBlank(here.Code) {
-			s.record(here, here.Code)
+			if !cell.Silent {
+				s.record(here.Code)
+			}
 			continue
 		}
 		s.showEarly(result)
@@ -70,35 +70,16 @@ func (s *Session) evalParts(ctx context.Context, cell Cell) (result Result, err 
 }
 
 func (s *Session) evalAndRecord(ctx context.Context, cell Cell) (Result, error) {
-	value, err := s.evalGo(ctx, cell)
-	if err != nil {
-		return Result{}, err
-	}
-	s.record(cell, cell.Code)
-	return Result{Value: value}, nil
+	value, replay, err := s.evalGo(ctx, cell)
+	s.record(replay)
+	return Result{Value: value}, err
 }
 
 // record adds code that repeats what a cell did to the script for %save.
-func (s *Session) record(cell Cell, code string) {
-	if code = strings.TrimSpace(withoutIdleClause(code)); code != "" && !cell.Silent {
+func (s *Session) record(code string) {
+	if code = strings.TrimSpace(code); code != "" {
 		s.script = append(s.script, code)
 	}
-}
-
-// withoutIdleClause drops a package clause that no func main follows. In a script
-// it would make the next cells part of its program.
-func withoutIdleClause(code string) string {
-	var seen []lexeme
-	for l := range lexemes(code, 0) {
-		if len(seen) == 0 && l.token != token.PACKAGE || l.text == "main" && seen[len(seen)-1].token == token.FUNC {
-			return code
-		}
-		seen = append(seen, l)
-	}
-	if len(seen) < 2 {
-		return code
-	}
-	return code[:seen[0].start] + strings.TrimLeft(code[seen[1].end:], "; \t\n")
 }
 
 // showEarly shows the result of a part that is not its cell's last.
@@ -114,6 +95,8 @@ func (s *Session) showEarly(result Result) {
 func (s *Session) printf(format string, args ...any) { fprintf(s.options.Stdout, format, args...) }
 
 func (s *Session) warnf(format string, args ...any) { fprintf(s.options.Stderr, format, args...) }
+
+func (s *Session) tipf(format string, args ...any) { fprintf(s.options.Tips, format, args...) }
 
 func fprintf(w io.Writer, format string, args ...any) {
 	_, _ = fmt.Fprintf(w, format, args...) // like a cell's own fmt.Print

@@ -15,48 +15,49 @@ import (
 
 // RunScript runs a whole file of UTF-8, with or without a package clause.
 func (s *Session) RunScript(ctx context.Context, name string, source []byte) error {
-	return s.evalFile(ctx, &check.Source{Name: name, Text: string(source)})
+	_, err := s.evalFile(ctx, &check.Source{Name: name, Text: string(source)})
+	return err
 }
 
-func (s *Session) evalFile(ctx context.Context, source *check.Source) error {
+func (s *Session) evalFile(ctx context.Context, source *check.Source) (replay string, err error) {
 	screen := display.ScreenOr(s.options.Screen, s.options.Stdout)
-	steps, err := s.compile(source, check.Script, s.showing(screen.Show))
+	j, err := s.compile(source, check.Script, s.showing(screen.Show))
 	if err != nil {
-		return err
+		return "", err
 	}
-	return s.execute(ctx, steps)
+	err = s.execute(ctx, j)
+	return s.replayOf(j, err), err
 }
 
 // evalGo runs one cell of Go and returns its value.
-func (s *Session) evalGo(ctx context.Context, cell Cell) (*display.Data, error) {
+func (s *Session) evalGo(ctx context.Context, cell Cell) (value *display.Data, replay string, err error) {
 	mode := check.Cell
 	if cell.Silent {
 		mode = check.Silent
 	}
 	shown := make(chan display.Data, 1)
-	steps, err := s.compile(cell.source(), mode, s.showing(func(d display.Data) { shown <- d }))
-	if err == nil {
-		err = s.execute(ctx, steps)
+	j, err := s.compile(cell.source(), mode, s.showing(func(d display.Data) { shown <- d }))
+	if err != nil {
+		return nil, "", err
 	}
-	if err != nil || len(shown) == 0 {
-		return nil, err
+	if err = s.execute(ctx, j); err == nil && len(shown) > 0 {
+		value = new(<-shown)
 	}
-	value := <-shown
-	return &value, nil
+	return value, s.replayOf(j, err), err
 }
 
-// prepareRepeat compiles a cell, and returns a function that runs it n times.
-func (s *Session) prepareRepeat(_ context.Context, cell Cell) (func(ctx context.Context, n int) error, error) {
-	steps, err := s.compile(cell.source(), check.Silent, nil)
+// repeat compiles a cell, and gives use a function that runs it n times.
+func (s *Session) repeat(ctx context.Context, cell Cell, use func(run func(n int) error) error) (replay string, err error) {
+	j, err := s.compile(cell.source(), check.Silent, nil)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	return func(ctx context.Context, n int) error {
-		for i := range steps {
-			steps[i].repeats = n - 1
-		}
-		return s.execute(ctx, steps)
-	}, nil
+	j.repeated = true
+	err = use(func(n int) error {
+		j.times = n
+		return s.execute(ctx, j)
+	})
+	return s.replayOf(j, err), err
 }
 
 func (c Cell) source() *check.Source {
@@ -74,25 +75,37 @@ func (s *Session) showing(show func(display.Data)) lower.Show {
 	}
 }
 
-// A step is a part of a cell, ready to run.
-type step struct {
-	source  *check.Source
-	unit    *check.Unit
-	cell    *lower.Cell
-	repeats int
-	// hints allows a word about %%native if the step is slow.
+// A job is a cell or a file that is ready to run.
+type job struct {
+	source *check.Source
+	before *check.Env
+	steps  []step
+	times  int // that each step is run
+
+	silent, repeated bool
+	// hints allows a word about %%native if a step is slow.
 	hints bool
+
+	// These say how far it has run.
+	started   int // steps
+	readInput bool
+}
+
+// A step is a part of a job.
+type step struct {
+	unit *check.Unit
+	cell *lower.Cell
 }
 
 // compile prepares all of a cell, so that a cell that fails to compile changes nothing.
-func (s *Session) compile(source *check.Source, mode check.Mode, show lower.Show) (steps []step, err error) {
+func (s *Session) compile(source *check.Source, mode check.Mode, show lower.Show) (j *job, err error) {
 	defer func() {
 		if v := recover(); v != nil {
 			err = vm.InternalError{Cause: v}
 		}
 		if err != nil {
 			s.program.Sweep(s.env)
-			steps, err = nil, s.compileError(source, err)
+			j, err = nil, s.compileError(source, err)
 		}
 	}()
 	if err := rtype.Supported(); err != nil {
@@ -102,37 +115,46 @@ func (s *Session) compile(source *check.Source, mode check.Mode, show lower.Show
 	if err != nil {
 		return nil, err
 	}
+	j = &job{source: source, before: s.env, times: 1, silent: mode == check.Silent, hints: s.options.SuggestNative && mode == check.Cell}
 	for _, unit := range units {
 		cell, err := s.program.Lower(unit, show)
 		if err != nil {
 			return nil, err
 		}
-		steps = append(steps, step{source: source, unit: unit, cell: cell, hints: s.options.SuggestNative && mode == check.Cell})
+		j.steps = append(j.steps, step{unit, cell})
 	}
 	for _, unit := range units {
-		s.warn(unit)
+		s.warn(unit.Warnings)
 	}
-	return steps, nil
+	if !j.silent {
+		s.advise(source, units)
+	}
+	return j, nil
 }
 
-func (s *Session) warn(unit *check.Unit) {
-	for _, warning := range unit.Warnings {
+func (s *Session) warn(warnings []check.Problem) {
+	for _, warning := range warnings {
 		warning.Message = "warning: " + warning.Message
 		s.warnf("%s\n", formatProblem(warning))
 	}
 }
 
-func (s *Session) execute(ctx context.Context, steps []step) error {
-	defer func() { s.program.Sweep(s.env) }()
-	for _, step := range steps {
+func (s *Session) execute(ctx context.Context, j *job) error {
+	reads := s.input.reads.Load()
+	defer func() {
+		j.readInput = s.input.reads.Load() != reads
+		s.program.Sweep(s.env)
+	}()
+	for i, step := range j.steps {
 		if ctx.Err() != nil {
 			return ErrInterrupted
 		}
-		s.commit(step)
+		j.started = max(j.started, i+1)
+		s.commit(j.source, step)
 		err := s.updateNative(ctx)
 		if err == nil {
-			err = s.run(ctx, step.hints, func() {
-				for range 1 + step.repeats {
+			err = s.run(ctx, j.hints, func() {
+				for range j.times {
 					step.cell.Run()
 				}
 			})
@@ -145,12 +167,13 @@ func (s *Session) execute(ctx context.Context, steps []step) error {
 }
 
 // commit declares what a step does, before it runs.
-func (s *Session) commit(next step) {
+func (s *Session) commit(source *check.Source, next step) {
 	if next.cell.Commit() {
 		s.native.functions.Rebind()
 	}
 	s.env = next.unit.Env
-	s.noteNative(next.source, next.cell)
+	s.noteEffects(next.unit)
+	s.noteNative(source, next.cell)
 }
 
 // retract takes back the variables whose definitions a step did not reach.
@@ -163,6 +186,6 @@ func (s *Session) retract(done step) error {
 	if err != nil {
 		return fmt.Errorf("restoring earlier variables: %w", err)
 	}
-	s.commit(step{unit: unit, cell: cell})
+	s.commit(nil, step{unit, cell})
 	return nil
 }

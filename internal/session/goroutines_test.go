@@ -45,7 +45,7 @@ func TestMapsThatAreSharedRightlyAreLeftAlone(t *testing.T) {
 
 func TestADeadlockAtThePromptWaitsForAnInterrupt(t *testing.T) {
 	var warnings capture
-	s := New(Options{Stderr: &warnings, OnTerminal: true})
+	s := New(Options{Stderr: &warnings, Attended: true})
 	defer s.Close()
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
@@ -72,4 +72,23 @@ func TestGoroutinesAndBuffersCannotFillTheMemory(t *testing.T) {
 			t.Errorf("%s ended with %v", code, err)
 		}
 	}
+}
+
+func TestOnlyTheCellThatFillsTheMemoryIsStopped(t *testing.T) {
+	const fill = "for { all = append(all, make([]byte, 1<<18)); time.Sleep(100 * time.Microsecond) }"
+	limited := func() *typist {
+		runtime.GC()
+		u := newTypistWith(t, Options{MemoryLimit: usedBytes() + 48<<20})
+		u.enter("var all [][]byte; var turns atomic.Int64; start := make(chan int)")
+		return u
+	}
+	u := limited()
+	u.enter("go func() { <-start; " + fill + " }()")
+	u.expect("close(start); for n := -1; n != len(all); { n = len(all); time.Sleep(300 * time.Millisecond) }; 42", "A goroutine of an earlier cell .*out of memory.*\n42")
+	u.enter("all = nil")
+
+	u = limited()
+	u.enter("go func() { for { turns.Add(1); time.Sleep(time.Millisecond) } }()")
+	u.expect(fill, "error: out of memory[^\n]*")
+	u.expect("for n := turns.Load(); n == turns.Load(); { time.Sleep(time.Millisecond) }; all = nil", "")
 }

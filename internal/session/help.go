@@ -236,7 +236,7 @@ func (s *Session) valueText(ctx context.Context, obj types.Object) string {
 		}
 		ctx, cancel := context.WithTimeout(ctx, valuePatience)
 		defer cancel()
-		if value, err := s.evalGo(ctx, Cell{Code: obj.Name(), Name: "help", Line: 1, Silent: true}); err == nil && value != nil {
+		if value, _, err := s.evalGo(ctx, Cell{Code: obj.Name(), Name: "help", Line: 1, Silent: true}); err == nil && value != nil {
 			return display.Text(*value)
 		}
 	}

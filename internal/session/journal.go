@@ -12,8 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/bezout-lab/bezout/internal/compile/check"
 )
 
 // DefaultStateDir is the folder for the user's history and journals, or "" if
@@ -42,33 +40,29 @@ type journal struct {
 	settled int64  // the file's size without the running input
 	written int    // cells of the session's script that the file has
 	broken  bool
-	// agreed is what was declared when the script last had all of it.
-	agreed *check.Env
 }
 
 const (
 	journalHeader = "// A Bézout journal, format 1. %load or repl run replays the cells that succeeded.\n"
 	// journalRunning is the last line while an input runs.
 	journalRunning = "// The process ended while that was running.\n"
-	journalsKept   = 200
+	// journalOpen is the last line between inputs, once there is work to lose, until the session is closed.
+	journalOpen  = "// The process ended between cells.\n"
+	journalsKept = 200
 )
 
 func (s *Session) journalDir() string { return filepath.Join(s.options.StateDir, "journal") }
 
 func (s *Session) journalStart(input string) {
-	s.journal.agreed = s.env
 	if len(s.inputs) == 1 {
 		if notice := s.CrashNotice(); notice != "" {
-			s.warnf("%s\n", notice)
+			s.tipf("%s\n", notice)
 		}
 	}
 	s.writeJournal("", cellMarker+commentedOut(input)+journalRunning)
 }
 
 func (s *Session) journalEnd(input string, outcome error) {
-	if outcome != nil {
-		s.recordRemains(true)
-	}
 	if s.options.StateDir == "" {
 		return
 	}
@@ -81,15 +75,19 @@ func (s *Session) journalEnd(input string, outcome error) {
 		text += "// That did not run to its end.\n"
 	}
 	s.journal.written = len(s.script)
-	s.writeJournal(text, "")
+	if len(s.script) == 0 {
+		s.writeJournal(text, "")
+	} else {
+		s.writeJournal(text, journalOpen)
+	}
 }
 
-// journalRestart leaves the work before a %reset in a file of its own.
-func (s *Session) journalRestart() {
+// journalClose finishes the file. A later input starts another.
+func (s *Session) journalClose() {
 	if s.journal.path != "" {
 		s.writeJournal(scriptOf(s.script[s.journal.written:]), "")
 	}
-	s.journal = journal{broken: s.journal.broken, agreed: s.env}
+	s.journal = journal{broken: s.journal.broken}
 }
 
 // commentedOut cannot make a cellMarker or a compiler directive.
@@ -161,15 +159,17 @@ func finishedJournals(dir string) (paths []string) {
 	return paths
 }
 
-// CrashNotice tells how to replay the latest session that died while running a
-// cell. It tells of each once, and is "" if there is nothing to tell.
+// CrashNotice tells how to replay the latest session that died.
+// It tells of each once, and is "" if there is nothing to tell.
 func (s *Session) CrashNotice() (notice string) {
 	if s.options.StateDir == "" {
 		return ""
 	}
 	for _, path := range slices.Backward(finishedJournals(s.journalDir())) {
-		if endsWith(path, journalRunning) && writeFile(path, os.O_APPEND, 0, "\n") == nil && notice == "" {
-			notice = "An earlier session ended in the middle of a cell. To replay its work:\n%load " + path
+		for lastLine, when := range map[string]string{journalRunning: "in the middle of a cell", journalOpen: "between cells, without being closed"} {
+			if endsWith(path, lastLine) && writeFile(path, os.O_APPEND, 0, "\n") == nil && notice == "" {
+				notice = "An earlier session ended " + when + ". To replay its work:\n%load " + path
+			}
 		}
 	}
 	return notice

@@ -43,15 +43,10 @@ func (s *Session) magicLoad(ctx context.Context, argument string, cell Cell) (Re
 	if err != nil {
 		return Result{}, err
 	}
-	if err := s.evalFile(ctx, &check.Source{Name: path, Text: string(source), Native: cell.native}); err != nil {
-		return Result{}, err
-	}
-	s.record(cell, string(source))
-	return Result{}, nil
+	replay, err := s.evalFile(ctx, &check.Source{Name: path, Text: string(source), Native: cell.native})
+	s.record(replay)
+	return Result{}, err
 }
-
-// cellMarker parts the cells of a script.
-const cellMarker = "// %%\n"
 
 func scriptOf(cells []string) string {
 	var script strings.Builder
@@ -91,7 +86,8 @@ func (s *Session) magicSave(_ context.Context, argument string, _ Cell) (Result,
 		s.saved = map[string]string{}
 	}
 	s.saved[path] = script
-	s.warnf("Saved %s to %s.\n", countOf(len(s.script), "cell"), name)
+	s.tipf("Saved %s to %s.\n", countOf(len(s.script), "cell"), name)
+	s.warnf("%s", strings.Join(replayWarnings(script), ""))
 	return Result{}, nil
 }
 
@@ -133,7 +129,7 @@ func replaceFile(path, content string) error {
 	return err
 }
 
-func (s *Session) magicCd(_ context.Context, argument string, cell Cell) (Result, error) {
+func (s *Session) magicCd(_ context.Context, argument string, _ Cell) (Result, error) {
 	target := pathOf(argument)
 	switch {
 	case argument == "":
@@ -153,6 +149,6 @@ func (s *Session) magicCd(_ context.Context, argument string, cell Cell) (Result
 		return Result{}, err
 	}
 	s.printf("%s\n", dir)
-	s.record(cell, fmt.Sprintf("if err := os.Chdir(%q); err != nil {\n\tpanic(err)\n}", dir))
+	s.record(fmt.Sprintf("if err := os.Chdir(%q); err != nil {\n\tpanic(err)\n}", dir))
 	return Result{}, nil
 }

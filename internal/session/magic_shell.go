@@ -23,7 +23,7 @@ func (s *Session) magicShell(ctx context.Context, line string, _ Cell) (Result, 
 	if s.options.OnTerminal {
 		command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
 	}
-	err := command.Run()
+	err := s.runCommand(command)
 	if err != nil && s.options.OnTerminal {
 		// Ctrl-C reaches the command and this process separately.
 		select {
@@ -38,4 +38,17 @@ func (s *Session) magicShell(ctx context.Context, line string, _ Cell) (Result, 
 		return Result{}, ErrInterrupted
 	}
 	return Result{}, fmt.Errorf("the command failed: %w", err)
+}
+
+// runCommand sees to it that a command does not outlive this process, however that
+// ends. In a notebook that goes for what it leaves in the background too.
+func (s *Session) runCommand(command *exec.Cmd) error {
+	if err := command.Start(); err != nil {
+		return err
+	}
+	if !s.options.OnTerminal {
+		ended := tie(command.Process.Pid)
+		defer ended(s.options.Attended)
+	}
+	return command.Wait()
 }

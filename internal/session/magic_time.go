@@ -61,16 +61,19 @@ func (s *Session) magicTimeit(ctx context.Context, code string, cell Cell) (Resu
 		return Result{}, errUsage
 	}
 	cell.Code = code
-	repeat, err := s.prepareRepeat(ctx, cell)
-	if err != nil {
-		return Result{}, err
-	}
+	replay, err := s.repeat(ctx, cell, s.timeRounds)
+	s.record(replay)
+	return Result{}, err
+}
+
+// timeRounds finds how many runs fill a round, and reports on several such rounds.
+func (s *Session) timeRounds(run func(n int) error) (err error) {
 	var rounds []float64 // seconds a run
 	runs := 1
 	for spent := time.Duration(0); len(rounds) < timeitRounds && spent < timeitBudget; {
-		running, _ := s.timed(func() { err = repeat(ctx, runs) })
+		running, _ := s.timed(func() { err = run(runs) })
 		if err != nil {
-			return Result{}, err
+			return err
 		}
 		took := running.wall
 		if len(rounds) == 0 && took < timeitRound && runs < timeitRuns {
@@ -80,13 +83,10 @@ func (s *Session) magicTimeit(ctx context.Context, code string, cell Cell) (Resu
 		}
 		rounds, spent = append(rounds, took.Seconds()/float64(runs)), spent+took
 	}
-	if !cell.Silent {
-		s.recordRemains(false)
-	}
 	slices.Sort(rounds)
 	s.printf("%s per run (median of %s of %s; best %s)\n", formatDuration(rounds[len(rounds)/2]),
 		countOf(len(rounds), "round"), countOf(runs, "run"), formatDuration(rounds[0]))
-	return Result{}, nil
+	return nil
 }
 
 func countOf(n int, noun string) string {

@@ -49,7 +49,7 @@ func magics() []magic {
 		{"%%time", "", "Time the rest of the cell.", "",
 			takesGo, (*Session).magicTime},
 		{"%timeit", "STATEMENT", "Run a statement many times and give the time of one run.",
-			"It takes about a second, or one run if that is longer. Side effects are repeated,\nand %save leaves the statement out.",
+			"It takes about a second, or one run if that is longer. Side effects are repeated,\nbut not by a replay of %save.",
 			takesGo, (*Session).magicTimeit},
 		{"%%timeit", "", "Do that for the rest of the cell.", "",
 			takesGo, (*Session).magicTimeit},
@@ -129,7 +129,6 @@ func (s *Session) runMagic(ctx context.Context, p part, cell Cell) (Result, erro
 	m := findMagic(p.magic)
 	var result Result
 	var err error
-	s.journal.agreed = s.env // the Go above a magic has been recorded
 	switch {
 	case m == nil:
 		err = fmt.Errorf("there is no magic %s; %s", p.magic, cmp.Or(otherKernelsMagics[p.magic], hintFor(p.magic, magicNames())))
@@ -137,9 +136,6 @@ func (s *Session) runMagic(ctx context.Context, p part, cell Cell) (Result, erro
 		err = errUsage
 	default:
 		result, err = m.run(s, ctx, p.argument, cell)
-	}
-	if err == nil {
-		s.journal.agreed = s.env
 	}
 	switch err.(type) {
 	case nil, *Error, *ExitError:
@@ -205,8 +201,8 @@ func (s *Session) magicReset(_ context.Context, argument string, _ Cell) (Result
 	if argument != "" && argument != "-f" { // IPython's users type -f
 		return Result{}, errUsage
 	}
-	s.reset()
-	s.journalRestart()
+	s.Close()
+	s.start()
 	s.script = nil
 	return Result{}, nil
 }

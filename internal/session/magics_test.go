@@ -23,8 +23,13 @@ type typist struct {
 }
 
 func newTypist(t *testing.T, stateDir string) *typist {
+	return newTypistWith(t, Options{StateDir: stateDir})
+}
+
+func newTypistWith(t *testing.T, options Options) *typist {
 	u := &typist{t: t}
-	u.Session = New(Options{Stdout: u, Stderr: u, StateDir: stateDir})
+	options.Stdout, options.Stderr = u, u
+	u.Session = New(options)
 	t.Cleanup(u.Close)
 	return u
 }

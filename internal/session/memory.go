@@ -1,19 +1,14 @@
 package session
 
 import (
-	"fmt"
 	"io"
 	"math"
 	"os"
-	"runtime"
 	"strconv"
 	"strings"
-	"sync"
-	"time"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/pbnjay/memory"
-
-	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
 // memoryVariable names the environment variable that sets the limit on the heap.
@@ -30,15 +25,13 @@ func defaultMemoryLimit(warnings io.Writer) int64 {
 	if total <= 0 {
 		total = 8 << 30
 	}
-	// A container may have less than its machine.
-	for _, path := range []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"} {
-		if text, err := os.ReadFile(path); err == nil {
-			if limit, ok := parseBytes(string(text)); ok {
-				total = min(total, limit)
-			}
-		}
+	// A container, a systemd unit or a batch job may have less than its machine.
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		total = min(total, int64(min(limit, math.MaxInt64)))
 	}
-	return total / 2
+	// The runtime never gives addresses back, and a stack or a slice that doubles
+	// has by then taken up to four times its earlier size.
+	return min(total/2, addressSpaceLeft()/4)
 }
 
 // parseBytes reads "512M", "1.5GB" or "4GiB". All units are powers of 1024.
@@ -52,39 +45,4 @@ func parseBytes(text string) (int64, bool) {
 	}
 	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	return int64(n * unit), err == nil && 64<<20 <= n*unit && n*unit < 1<<62
-}
-
-const (
-	memoryPoll = 10 * time.Millisecond
-	// headroom lets cells run while the variables alone fill the limit, so that
-	// the user can look at them and free some.
-	headroom = 32 << 20
-)
-
-// watchMemory stops t if the heap, with the stacks, grows past the limit, until stop is called.
-func watchMemory(t *task.Task) (stop func()) {
-	over := make(chan struct{})
-	start := task.HeapBytes() + task.StackBytes()
-	go func() {
-		ticker := time.NewTicker(memoryPoll)
-		defer ticker.Stop()
-		limit := max(t.MemoryLimit, start+headroom)
-		for {
-			select {
-			case <-over:
-				return
-			case <-ticker.C:
-			}
-			if task.HeapBytes()+task.StackBytes() <= limit {
-				continue
-			}
-			t.Hold(runtime.GC) // or the heap could double before that returns
-			if task.LiveBytes()+task.StackBytes() > limit {
-				t.Stop(fmt.Errorf("out of memory: the heap has grown past the limit of %s; free a large variable by setting it to nil, or raise %s",
-					task.FormatBytes(float64(t.MemoryLimit)), memoryVariable))
-				return
-			}
-		}
-	}()
-	return sync.OnceFunc(func() { close(over) })
 }

@@ -163,7 +163,7 @@ func (s *Session) suggestNative(t *task.Task) (stop func()) {
 		}
 		interpreting()
 		s.native.known.Store(true)
-		s.warnf("This code is interpreted. Start a cell with %%%%native to compile it, and the functions that it calls.\n")
+		s.tipf("This code is interpreted. Start a cell with %%%%native to compile it, and the functions that it calls.\n")
 	}()
 	return func() {
 		close(over)

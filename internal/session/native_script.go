@@ -35,7 +35,7 @@ func (s *Session) CompileScript(ctx context.Context, name string, text []byte, f
 		return s.compileError(source, err)
 	}
 	for _, unit := range units {
-		s.warn(unit)
+		s.warn(unit.Warnings)
 	}
 	err = program.Run(ctx, executable, script.Options{
 		Files: files, Args: s.options.Args, MemoryLimit: s.options.MemoryLimit, Charts: chart.Renderer{}, Progress: s.options.Progress,

@@ -24,6 +24,28 @@ func shellCommand(ctx context.Context, line string, onTerminal bool) *exec.Cmd {
 	return command
 }
 
+// tie has a command's process group killed when this process ends. Once the command
+// has ended, that holds only if its background jobs are to stay tied.
+func tie(pid int) (ended func(stayTied bool)) {
+	// The watcher waits for the end of a pipe that only this process can write to.
+	watcher := exec.Command("/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -KILL 0")
+	watcher.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: pid}
+	if _, err := watcher.StdinPipe(); err != nil || watcher.Start() != nil {
+		return func(bool) {} // the group is empty already
+	}
+	gone := make(chan struct{})
+	go func() {
+		_ = watcher.Wait() // it always ends by a signal
+		close(gone)
+	}()
+	return func(stayTied bool) {
+		_ = watcher.Process.Kill() // it may have gone with its group
+		if <-gone; stayTied {
+			tie(pid) // only now can it be told whether the group has other members
+		}
+	}
+}
+
 func cpuTime() time.Duration {
 	var usage syscall.Rusage
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // fails only for bad arguments

@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"syscall"
 	"time"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
 )
 
 // shellCommand prepares a command line that stops, with its children, when ctx
@@ -20,6 +23,31 @@ func shellCommand(ctx context.Context, line string, _ bool) *exec.Cmd {
 		return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(command.Process.Pid)).Run()
 	}
 	return command
+}
+
+// tie has a command's processes ended when this one ends, which closes its handle
+// of their job. Once the command has ended, that holds only if they are to stay tied.
+func tie(pid int) (ended func(stayTied bool)) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return func(bool) {}
+	}
+	limit := func(flags uint32) {
+		var info windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+		info.BasicLimitInformation.LimitFlags = flags
+		_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)))
+	}
+	limit(windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)
+	if process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(pid)); err == nil {
+		_ = windows.AssignProcessToJobObject(job, process) // it may have ended already
+		_ = windows.CloseHandle(process)
+	}
+	return func(stayTied bool) {
+		if !stayTied {
+			limit(0)
+			_ = windows.CloseHandle(job)
+		}
+	}
 }
 
 func cpuTime() time.Duration {

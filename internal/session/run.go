@@ -3,6 +3,8 @@ package session
 import (
 	"context"
 	"errors"
+	"go/token"
+	"sync/atomic"
 	"time"
 
 	"github.com/bezout-lab/bezout/internal/run/task"
@@ -18,9 +20,20 @@ const patience = 150 * time.Millisecond
 // errClosed stops the goroutines of a session that is over.
 var errClosed = errors.New("the session was closed")
 
+// A countedInput tells whether a cell has read it.
+type countedInput struct {
+	task.Input
+	reads atomic.Int64
+}
+
+func (in *countedInput) ReadContext(ctx context.Context, p []byte) (int, error) {
+	in.reads.Add(1)
+	return in.Input.ReadContext(ctx, p)
+}
+
 func (s *Session) newTask(ctx context.Context) *task.Task {
 	return task.New(progress.With(ctx, s.options.Progress), task.Env{
-		Stdin: s.options.Stdin, Stdout: s.options.Stdout, Stderr: s.options.Stderr,
+		Stdin: s.input, Stdout: s.options.Stdout, Stderr: s.options.Stderr,
 		Screen: s.options.Screen, Charts: chart.Renderer{}, MemoryLimit: s.options.MemoryLimit,
 	})
 }
@@ -53,22 +66,42 @@ func outlive(t *task.Task) {
 // run runs f as a new task, until it returns or something stops the task.
 func (s *Session) run(ctx context.Context, hints bool, f func()) error {
 	t := s.newTask(ctx)
-	stopWatching := watchMemory(t)
-	done := launch(t, f)
+	var leftFirst atomic.Bool // f ended, by returning or panicking, with no other goroutine about
+	done := launch(t, func() {
+		defer func() { leftFirst.Store(!t.Stopped() && t.Live() == 0) }()
+		f()
+	})
+	ended := func() bool { return isClosed(done) && t.Live() == 0 }
+	s.watchdog.watch(t, ended)
 	if hints {
 		defer s.suggestNative(t)()
 	}
 	s.wait(ctx, t, done)
 	if !t.Stopped() {
-		s.leaveRunning(t, stopWatching)
+		s.leaveRunning(t)
 		return nil
 	}
-	stopWatching()
 	cause := context.Cause(t.Context())
-	if !eventually(time.Now().Add(patience), func() bool { return isClosed(done) && t.Live() == 0 }) && cause == ErrInterrupted {
+	if !eventually(time.Now().Add(patience), ended) && cause == ErrInterrupted {
 		s.warnf("A library call, or the unwinding of deep recursion, will finish in the background. None of the cell's own code will run.\n")
 	}
+	if p, ok := cause.(*task.Panic); ok && leftFirst.Load() {
+		failure := s.panicError(p)
+		failure.statement = recurringAt(p)
+		return failure
+	}
 	return s.runError(cause)
+}
+
+// recurringAt returns the outermost call of a panic that the same code would meet again.
+func recurringAt(p *task.Panic) token.Pos {
+	if err, ok := p.Value.(*task.Failure); ok && errors.Is(err, task.ErrOutOfMemory) || len(p.Trace) == 0 {
+		return token.NoPos
+	}
+	if outermost := p.Trace[len(p.Trace)-1]; outermost.Function == "" && !outermost.Cut {
+		return outermost.Pos
+	}
+	return token.NoPos
 }
 
 func isClosed(c <-chan struct{}) bool {
@@ -90,13 +123,9 @@ func eventually(deadline time.Time, ended func() bool) bool {
 
 // leaveRunning looks after the task of a cell that has ended, which may still
 // have goroutines, or timers that will start some.
-func (s *Session) leaveRunning(t *task.Task, stopWatching func()) {
-	if t.Live() == 0 {
-		stopWatching()
-	}
+func (s *Session) leaveRunning(t *task.Task) {
 	s.earlier = append(s.earlier, t)
 	context.AfterFunc(t.Context(), func() {
-		stopWatching()
 		if cause := context.Cause(t.Context()); cause != errClosed {
 			s.warnf("A goroutine of an earlier cell has failed, and the others of that cell were stopped:\n%v\n", s.runError(cause))
 		}

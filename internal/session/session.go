@@ -24,17 +24,20 @@ type Options struct {
 	// Stdout and Stderr are written as cells print, from any goroutine.
 	// Warnings go to Stderr.
 	Stdout, Stderr io.Writer
+	// Tips takes remarks that are no warning. The default is Stderr.
+	Tips io.Writer
 	// Screen shows what cells display. If it is nil, their text goes to Stdout.
 	Screen   display.Screen
 	Progress progress.Reporter
 	// Args is os.Args as cells see it.
 	Args []string
 	// MemoryLimit is the most heap, in bytes. The default is $BEZOUT_MEMORY, or
-	// else half the machine's memory.
+	// else half of what the process may have.
 	MemoryLimit int64
-	// StateDir is where the journal of inputs is kept; "" keeps none. A session with
-	// a journal or a terminal has a person at it, who decides when a deadlock ends.
+	// StateDir is where the journal of inputs is kept; "" keeps none.
 	StateDir string
+	// Attended is set if a person is there, who decides when a deadlock ends.
+	Attended bool
 	// OnTerminal gives shell commands the process's own terminal.
 	OnTerminal bool
 	// SuggestNative says once, on Stderr, that a slow cell could be compiled.
@@ -71,6 +74,10 @@ type Session struct {
 	env     *check.Env
 	program *lower.Program
 	native  nativeState
+	input   *countedInput
+	// effects has those of each function, and of each type's methods together.
+	effects  map[string]effects
+	watchdog watchdog
 	// earlier holds the tasks of cells that have ended, whose goroutines may go on.
 	earlier []*task.Task
 }
@@ -86,10 +93,13 @@ func New(options Options) *Session {
 	if options.Stderr == nil {
 		options.Stderr = io.Discard
 	}
+	if options.Tips == nil {
+		options.Tips = options.Stderr
+	}
 	if options.MemoryLimit == 0 {
 		options.MemoryLimit = defaultMemoryLimit(options.Stderr)
 	}
-	s := &Session{options: options, library: stdlib.New(options.Args)}
+	s := &Session{options: options, library: stdlib.New(options.Args), input: &countedInput{Input: options.Stdin}}
 	s.checker = check.New(s.library)
 	s.start()
 	return s
@@ -97,18 +107,15 @@ func New(options Options) *Session {
 
 func (s *Session) start() {
 	s.env, s.program = new(check.Env), lower.New(s.library, s.options.MemoryLimit)
+	s.effects = map[string]effects{}
 }
 
-// Close stops the goroutines that cells have left running.
+// Close stops the goroutines that cells have left running, and finishes the journal.
 func (s *Session) Close() {
+	s.journalClose()
 	s.stopEarlier()
 	s.native.functions.Close()
 	s.program.Close()
-}
-
-func (s *Session) reset() {
-	s.Close()
-	s.start()
 }
 
 // A Status says whether code is ready to be evaluated.

@@ -14,6 +14,8 @@ import (
 type View struct {
 	draft *draft
 	scope *types.Scope
+	// literal has an element that starts at the cursor.
+	literal *ast.CompositeLit
 }
 
 // cursorName stands where the user is typing.
@@ -35,6 +37,7 @@ func (c *Checker) ViewAt(env *Env, code string, cursor int) View {
 	v := View{draft: d, scope: d.scope}
 	ast.PreorderStack(d.file, nil, func(n ast.Node, stack []ast.Node) bool {
 		if id, ok := n.(*ast.Ident); ok && id.Name == cursorName {
+			v.literal, _ = stack[len(stack)-1].(*ast.CompositeLit)
 			for _, outer := range stack {
 				if scope := d.info.Scopes[functionType(outer)]; scope != nil {
 					v.scope = scope
@@ -94,6 +97,36 @@ func (v View) visible() map[string]types.Object {
 // Locals returns what the code has declared that is visible at the cursor, by name.
 func (v View) Locals() []types.Object {
 	return slices.SortedFunc(maps.Values(v.visible()), func(a, b types.Object) int { return strings.Compare(a.Name(), b.Name()) })
+}
+
+// Fields returns the keys that a struct literal can still take at the cursor, and
+// whether it needs one.
+func (v View) Fields() (fields []types.Object, keyed bool) {
+	if v.literal == nil || v.draft.info.TypeOf(v.literal) == nil {
+		return nil, false
+	}
+	t := v.draft.info.TypeOf(v.literal).Underlying()
+	if pointer, ok := t.(*types.Pointer); ok { // as in []*T{{
+		t = pointer.Elem().Underlying()
+	}
+	structure, ok := t.(*types.Struct)
+	if !ok {
+		return nil, false
+	}
+	given := map[string]bool{}
+	for _, element := range v.literal.Elts[:max(0, len(v.literal.Elts)-1)] {
+		pair, ok := element.(*ast.KeyValueExpr)
+		if !ok {
+			return nil, false
+		}
+		given[Plain(types.ExprString(pair.Key))] = true
+	}
+	for field := range structure.Fields() {
+		if !given[field.Name()] && (field.Exported() || IsUsers(field)) {
+			fields = append(fields, field)
+		}
+	}
+	return fields, len(given) > 0
 }
 
 // Resolve returns the type of an expression at the cursor and, for a name or a

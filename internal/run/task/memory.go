@@ -1,6 +1,7 @@
 package task
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"runtime/metrics"
@@ -8,6 +9,9 @@ import (
 
 // SmallAllocation is the size in bytes below which Reserve never refuses.
 const SmallAllocation = 16 << 20
+
+// ErrOutOfMemory is in the error of all that would pass the memory limit.
+var ErrOutOfMemory = errors.New("out of memory")
 
 // Reserve fails the caller unless count items of the given size fit under the
 // memory limit. The runtime's own refusal would kill the process.
@@ -23,7 +27,7 @@ func Reserve(count, size int64) {
 		runtime.GC()
 	}
 	if !fits() {
-		Failf("out of memory: %s more would pass the limit of %s", FormatBytes(need), FormatBytes(limit))
+		Failf("%w: %s more would pass the limit of %s", ErrOutOfMemory, FormatBytes(need), FormatBytes(limit))
 	}
 }
 
@@ -43,7 +47,7 @@ const crowd = 4096
 // have to queue behind them all.
 func (t *Task) checkCrowd(live int64) {
 	if live%crowd == 0 && StackBytes()+LiveBytes() > t.MemoryLimit {
-		t.Stop(&Fatal{fmt.Errorf("out of memory: %d goroutines at once pass the limit of %s", live, FormatBytes(float64(t.MemoryLimit))), trace(nil)})
+		t.Stop(&Fatal{fmt.Errorf("%w: %d goroutines at once pass the limit of %s", ErrOutOfMemory, live, FormatBytes(float64(t.MemoryLimit))), trace(nil)})
 	}
 }
 

@@ -42,7 +42,7 @@ func RunPrompt(version string) error {
 	}
 	defer k.close()
 	options := c.options(k.in, os.Args[0])
-	options.StateDir, options.OnTerminal = session.DefaultStateDir(), true
+	options.StateDir, options.OnTerminal, options.Attended = session.DefaultStateDir(), true, true
 	p := prompt{console: c, session: session.New(options), keyboard: k}
 	defer p.session.Close()
 	p.editor = &editor{console: c, keyboard: k, complete: p.session.Complete}
