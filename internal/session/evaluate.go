@@ -21,7 +21,7 @@ func (s *Session) RunScript(ctx context.Context, name string, source []byte) err
 
 func (s *Session) evalFile(ctx context.Context, source *check.Source) (replay string, err error) {
 	screen := display.ScreenOr(s.options.Screen, s.options.Stdout)
-	j, err := s.compile(source, check.Script, s.showing(screen.Show))
+	j, err := s.compile(ctx, source, check.Script, s.showing(screen.Show))
 	if err != nil {
 		return "", err
 	}
@@ -36,7 +36,7 @@ func (s *Session) evalGo(ctx context.Context, cell Cell) (value *display.Data, r
 		mode = check.Silent
 	}
 	shown := make(chan display.Data, 1)
-	j, err := s.compile(cell.source(), mode, s.showing(func(d display.Data) { shown <- d }))
+	j, err := s.compile(ctx, cell.source(), mode, s.showing(func(d display.Data) { shown <- d }))
 	if err != nil {
 		return nil, "", err
 	}
@@ -48,7 +48,7 @@ func (s *Session) evalGo(ctx context.Context, cell Cell) (value *display.Data, r
 
 // repeat compiles a cell, and gives use a function that runs it n times.
 func (s *Session) repeat(ctx context.Context, cell Cell, use func(run func(n int) error) error) (replay string, err error) {
-	j, err := s.compile(cell.source(), check.Silent, nil)
+	j, err := s.compile(ctx, cell.source(), check.Silent, nil)
 	if err != nil {
 		return "", err
 	}
@@ -98,20 +98,22 @@ type step struct {
 }
 
 // compile prepares all of a cell, so that a cell that fails to compile changes nothing.
-func (s *Session) compile(source *check.Source, mode check.Mode, show lower.Show) (j *job, err error) {
+func (s *Session) compile(ctx context.Context, source *check.Source, mode check.Mode, show lower.Show) (j *job, err error) {
 	defer func() {
 		if v := recover(); v != nil {
 			err = vm.InternalError{Cause: v}
 		}
 		if err != nil {
 			s.program.Sweep(s.env)
-			j, err = nil, s.compileError(source, err)
+			if j, err = nil, s.compileError(source, err); ctx.Err() != nil {
+				err = ErrInterrupted
+			}
 		}
 	}()
 	if err := rtype.Supported(); err != nil {
 		return nil, err
 	}
-	units, err := s.checker.Check(s.env, source, mode)
+	units, err := s.checker.Check(ctx, s.env, source, mode)
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ import (
 // calls RunScript.
 func (s *Session) CompileScript(ctx context.Context, name string, text []byte, files script.Files) error {
 	source := &check.Source{Name: name, Text: string(text)}
-	units, err := s.checker.Check(new(check.Env), source, check.Script)
+	units, err := s.checker.Check(context.Background(), new(check.Env), source, check.Script)
 	var program *script.Program
 	var executable string
 	if err == nil {

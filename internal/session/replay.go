@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"go/scanner"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
 // A saved script must bring a new session to the state of this one, or say that it may not.
@@ -68,7 +70,7 @@ func (s *Session) partialReplay(j *job, err error, why string) string {
 	made := s.declaredBy(j.source)
 	kept, rest := made.cut(text)
 	compiles := func(code string) bool { // one error would stop a whole replay
-		_, err := s.checker.Check(j.before, &check.Source{Text: code}, check.Script)
+		_, err := s.checker.Check(context.Background(), j.before, &check.Source{Text: code}, check.Script)
 		return err == nil
 	}
 	changed := s.mayHaveChanged(j, made.reached)
@@ -142,7 +144,7 @@ func (d declared) cut(code string) (kept, rest string) {
 // statementsThrough ends code after the top-level statement at an offset.
 func statementsThrough(code string, offset int) string {
 	for _, end := range semicolons(code, 0) {
-		if end > offset && check.Syntax(code[:end]) {
+		if end > offset && (syntax.StatusOf(code[:end]) == syntax.Complete) {
 			return strings.TrimSpace(code[:end])
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
 	"github.com/bezout-lab/bezout/internal/compile/lower"
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/show/display"
 	"github.com/bezout-lab/bezout/solver/progress"
@@ -130,15 +131,7 @@ const (
 	Invalid
 )
 
-func statusOfGo(code string) Status {
-	switch {
-	case check.Unfinished(code):
-		return Incomplete
-	case check.Syntax(code):
-		return Complete
-	}
-	return Invalid
-}
+func statusOfGo(code string) Status { return Status(syntax.StatusOf(code)) }
 
 func (s *Session) names() []types.Object { return s.env.Objects() }
 

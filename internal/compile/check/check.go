@@ -8,17 +8,18 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"go/types"
-	"sync"
 
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 	"github.com/bezout-lab/bezout/stdlib"
 )
 
 // A Checker checks the cells of one session.
 type Checker struct {
 	library *stdlib.Library
-	origins sync.Map // of *token.File to origin
-	order   int      // counts declarations
+	parser  syntax.Parser
+	order   int // counts declarations
 	// pkg is the package of every cell, so that each can use the unexported
 	// fields of the others. It gets a new scope for each check.
 	pkg *types.Package
@@ -26,7 +27,7 @@ type Checker struct {
 
 // New returns a Checker for code that uses the given library.
 func New(library *stdlib.Library) *Checker {
-	return &Checker{library: library, pkg: types.NewPackage("main", "main")}
+	return &Checker{library: library, parser: syntax.Parser{Files: library.FileSet()}, pkg: types.NewPackage("main", "main")}
 }
 
 // A Mode says what becomes of top-level expressions.
@@ -41,15 +42,19 @@ const (
 	Script
 )
 
-// Check returns the units of a cell, to be run in order. The error is Problems.
-func (c *Checker) Check(env *Env, source *Source, mode Mode) ([]*Unit, error) {
-	parts, problems := c.parts(source)
+// Check returns the units of a cell, to be run in order. The error is
+// Problems, or that of ctx.
+func (c *Checker) Check(ctx context.Context, env *Env, source *Source, mode Mode) ([]*Unit, error) {
+	parts, problems := syntax.Parts(source)
 	if problems != nil {
 		problems[0].Hint = cmp.Or(problems[0].Hint, hintHabit(problems[0]))
 		return nil, problems
 	}
 	var units []*Unit
 	for len(parts) > 0 {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		p := newPlan(parts[0], mode, len(parts) == 1)
 		unit, problems := c.checkPart(env, p)
 		if problems != nil {
@@ -60,15 +65,9 @@ func (c *Checker) Check(env *Env, source *Source, mode Mode) ([]*Unit, error) {
 	return units, nil
 }
 
-// Syntax reports whether code can be parsed.
-func Syntax(code string) bool {
-	_, problems := New(stdlib.New(nil)).parts(&Source{Text: code})
-	return problems == nil
-}
-
 // A plan is what successive drafts of a part have learnt.
 type plan struct {
-	part part
+	part syntax.Part
 	mode Mode
 	last bool
 	// changed names have a new meaning, so what uses them is checked again.
@@ -78,10 +77,10 @@ type plan struct {
 	// dropped declarations no longer compile.
 	dropped map[*declaration]*Problem
 	// postponed is what has been cut from the end of the part, to be checked after it.
-	postponed []part
+	postponed []syntax.Part
 }
 
-func newPlan(p part, mode Mode, last bool) *plan {
+func newPlan(p syntax.Part, mode Mode, last bool) *plan {
 	return &plan{p, mode, last, map[string]bool{}, map[string]bool{}, map[*declaration]*Problem{}, nil}
 }
 
@@ -118,7 +117,7 @@ func (c *Checker) Retract(u *Unit, ran func(*types.Var) bool) *Unit {
 			latest[name] = v
 		}
 	}
-	env, p := u.Env.clone(), newPlan(part{}, Silent, true)
+	env, p := u.Env.clone(), newPlan(syntax.Part{}, Silent, true)
 	for name, isUnsettled := range unsettled {
 		if !isUnsettled {
 			continue

@@ -59,7 +59,7 @@ func (d *draft) fail(at ast.Node, format string, args ...any) {
 
 func (d *draft) tolerates(e typeError) bool {
 	// Some errors guard a finished program, and would only be in the way of an experiment.
-	experiment := !d.part.program || d.owner(e.start) != nil
+	experiment := !d.part.Program || d.owner(e.start) != nil
 	switch {
 	case strings.HasPrefix(e.message, "\t"): // more about the error before
 		return true
@@ -158,7 +158,7 @@ func (d *draft) refuseMisuse() {
 			})
 		}
 	}
-	if d.part.program && len(d.errors) == 0 && len(d.declarations) > 0 {
+	if d.part.Program && len(d.errors) == 0 && len(d.declarations) > 0 {
 		d.refuseUnusedImports()
 	}
 }

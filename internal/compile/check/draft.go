@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
 // A draft is one try at checking a part, together with the earlier
@@ -65,10 +67,10 @@ func (c *Checker) newDraft(env *Env, p *plan) *draft {
 // assemble parses the part and the affected declarations into one file.
 func (d *draft) assemble() (problems Problems) {
 	var list []ast.Stmt
-	for _, ch := range d.part.chunks {
-		file, _ := d.parse(ch)
-		if ch.kind == statements {
-			list = append(list, bodyOf(file)...)
+	for _, ch := range d.part.Chunks {
+		file, _ := d.parser.Parse(ch)
+		if ch.Kind == syntax.Statements {
+			list = append(list, syntax.Body(file)...)
 			continue
 		}
 		for _, spec := range file.Imports {
@@ -80,7 +82,7 @@ func (d *draft) assemble() (problems Problems) {
 		}
 	}
 	revised := d.reviseEarlier(list)
-	if d.part.program {
+	if d.part.Program {
 		d.declareGlobals(list)
 	} else {
 		d.hoist(list)
@@ -106,7 +108,7 @@ func (d *draft) cellFunction() ast.Decl {
 
 func (d *draft) declare(p parsed) {
 	p.tree = p.file.Decls[0]
-	p.names = declaredNames(p.tree)
+	p.names = syntax.DeclaredNames(p.tree)
 	for _, name := range p.names {
 		d.declared[name] = true
 	}
@@ -135,9 +137,9 @@ func (d *draft) reviseEarlier(list []ast.Stmt) revision {
 		if d.dropped[earlier] != nil {
 			continue
 		}
-		file, _ := d.parse(earlier.chunk)
+		file, _ := d.parser.Parse(earlier.chunk)
 		if _, isGroup := file.Decls[0].(*ast.GenDecl); isGroup {
-			for _, id := range declaringIdents(file.Decls[0]) {
+			for _, id := range syntax.DeclaringIdents(file.Decls[0]) {
 				if replaced[id.Name] || d.env.entries[id.Name].declaration != earlier {
 					id.Name = "_"
 				}
@@ -154,7 +156,7 @@ func variableNames(list []ast.Stmt) []string {
 	for _, s := range list {
 		switch s := s.(type) {
 		case *ast.DeclStmt:
-			names = append(names, declaredNames(s.Decl)...)
+			names = append(names, syntax.DeclaredNames(s.Decl)...)
 		case *ast.AssignStmt:
 			for _, e := range s.Lhs {
 				if id, ok := e.(*ast.Ident); ok && s.Tok == token.DEFINE {
@@ -171,7 +173,7 @@ func (d *draft) declareGlobals(list []ast.Stmt) {
 	for _, s := range list {
 		if s, ok := s.(*ast.DeclStmt); ok {
 			d.variables = append(d.variables, s.Decl)
-			for _, id := range declaringIdents(s.Decl) {
+			for _, id := range syntax.DeclaringIdents(s.Decl) {
 				if id.Name != "_" {
 					d.declared[id.Name] = true
 					d.defined = append(d.defined, id)

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
 // An Env is what the cells so far have declared. It never changes: checking a
@@ -30,7 +32,7 @@ type entry struct {
 
 // A declaration is kept as text, to be checked again when what it uses changes.
 type declaration struct {
-	chunk
+	chunk syntax.Chunk
 	order int
 	// uses holds the package-level names that it refers to.
 	uses map[string]bool
@@ -66,7 +68,7 @@ func (e *Env) Source(name string) (string, bool) {
 	if d == nil {
 		return "", false
 	}
-	return strings.TrimRight(d.text(), "; \t\r\n"), true
+	return strings.TrimRight(d.chunk.Text(), "; \t\r\n"), true
 }
 
 // A revision is what must be checked again because some names have changed.

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/types"
 
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 	"github.com/bezout-lab/bezout/stdlib"
 )
 
@@ -14,7 +15,7 @@ import (
 // pinVariables finds the respelled variables whose type turned out to have changed.
 func (d *draft) pinVariables() (found bool) {
 	for _, decl := range d.respelled {
-		id := declaringIdents(decl)[0]
+		id := syntax.DeclaringIdents(decl)[0]
 		if Shape(d.info.Defs[id].Type()) != Shape(d.env.Lookup(id.Name).Type()) {
 			d.pinned[id.Name], found = true, true
 		}
@@ -38,12 +39,12 @@ func (d *draft) postponeRetyping() bool {
 		for _, p := range d.declarations {
 			references(p.tree, func(use *ast.Ident, _ ast.Expr) {
 				obj := d.info.Uses[use]
-				used = used || !p.earlier && p.start < start && obj != nil && IsTopLevel(obj) && Plain(use.Name) == name
+				used = used || !p.earlier && p.chunk.Start < start && obj != nil && IsTopLevel(obj) && Plain(use.Name) == name
 			})
 		}
 		if used {
-			head, tail := d.part.cut(start)
-			postponed := append([]part{tail}, d.postponed...)
+			head, tail := d.part.Cut(start)
+			postponed := append([]syntax.Part{tail}, d.postponed...)
 			*d.plan = *newPlan(head, d.mode, false)
 			d.postponed = postponed
 			return true

@@ -7,6 +7,8 @@ import (
 	"iter"
 	"maps"
 	"slices"
+
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
 // The warnings here are about code that would read a value other than the one
@@ -38,8 +40,8 @@ func (d *draft) prematureWarnings(before *Env) (warnings []Problem) {
 			if _, isVar := obj.(*types.Var); isVar && IsUsers(obj) && IsTopLevel(obj) && unset[name] {
 				unset[name] = false
 				warnings = append(warnings, Problem{
-					d.Position(from.Pos()), fmt.Sprintf("%s uses %s, which is not yet set when this call is made", fn.Name(), name),
-					"statements run from top to bottom; move the definition of " + name + " up",
+					Position: d.Position(from.Pos()), Message: fmt.Sprintf("%s uses %s, which is not yet set when this call is made", fn.Name(), name),
+					Hint: "statements run from top to bottom; move the definition of " + name + " up",
 				})
 			}
 			follow(obj, from)
@@ -96,7 +98,7 @@ func (d *draft) recordClosures() {
 		var holders []*ast.Ident
 		switch s := s.(type) {
 		case *ast.DeclStmt:
-			holders = declaringIdents(s.Decl)
+			holders = syntax.DeclaringIdents(s.Decl)
 		case *ast.AssignStmt:
 			for _, e := range s.Lhs {
 				if id, ok := e.(*ast.Ident); ok {

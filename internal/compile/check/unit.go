@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
 // A Unit is a checked cell, or part of one.
@@ -23,9 +25,12 @@ type Unit struct {
 	Body []ast.Stmt
 	// Shown holds the statements of Body whose values are to be shown.
 	Shown map[*ast.ExprStmt]bool
-	// Answer, if any, takes the first value of the last statement.
-	Answer *types.Var
-	// Variables are those that Body defines, in order, Answer included.
+	// Answers has the variable ans for those of them whose first value it takes.
+	Answers map[*ast.ExprStmt]*types.Var
+	// Revises holds the statements of Body after which a func may give other
+	// results than before, since something that it uses has been declared again.
+	Revises map[ast.Stmt]bool
+	// Variables are those that Body defines, in order, Answers included.
 	Variables []*types.Var
 	// Program is set if the text had a package clause, and Main if Body calls main.
 	Program, Main bool
@@ -50,7 +55,7 @@ func (d *draft) unit(before *Env) (*Unit, Problems) {
 	for statement, standIn := range d.standIns {
 		statement.X = standIn.Rhs[0]
 	}
-	u := &Unit{Info: d.info, Body: d.body, Shown: map[*ast.ExprStmt]bool{}, Program: d.part.program, Env: d.env, before: before}
+	u := &Unit{Info: d.info, Body: d.body, Shown: map[*ast.ExprStmt]bool{}, Program: d.part.Program, Env: d.env, before: before}
 	u.Linked = d.linked
 	if u.Program {
 		u.Body = d.initializers()
@@ -58,7 +63,7 @@ func (d *draft) unit(before *Env) (*Unit, Problems) {
 	u.Warnings = slices.Concat(d.powerWarnings(), d.recordDropped(), d.pinWarnings())
 	d.recordDeclarations(u)
 	for _, decl := range d.respelled {
-		id := declaringIdents(decl)[0]
+		id := syntax.DeclaringIdents(decl)[0]
 		renewed := d.env.entries[id.Name]
 		renewed.object = d.info.Defs[id]
 		d.env.entries[id.Name] = renewed
@@ -94,7 +99,7 @@ func (d *draft) recordDeclarations(u *Unit) {
 			}
 		})
 		_, isFuncDecl := p.tree.(*ast.FuncDecl)
-		for _, id := range declaringIdents(p.tree) {
+		for _, id := range syntax.DeclaringIdents(p.tree) {
 			name := id.Name
 			if isFuncDecl && len(p.names) == 1 {
 				name = p.names[0]
@@ -119,12 +124,13 @@ func (d *draft) recordDropped() []Problem {
 		}
 		if replacements[old] == nil {
 			broken := &declaration{chunk: old.chunk, order: old.order, uses: map[string]bool{}, broken: problem}
-			file, _ := d.parse(old.chunk)
+			file, _ := d.parser.Parse(old.chunk)
 			references(file.Decls[0], func(id *ast.Ident, _ ast.Expr) { broken.uses[id.Name] = true })
 			replacements[old] = broken
 			if old.broken == nil {
 				warnings = append(warnings, Problem{
-					problem.Position, name + " no longer compiles: " + problem.Message, "it is set aside until it, or what it uses, is declared again",
+					Position: problem.Position, Message: name + " no longer compiles: " + problem.Message,
+					Hint: "it is set aside until it, or what it uses, is declared again",
 				})
 			}
 		}
@@ -193,7 +199,7 @@ func (d *draft) callEntryPoints(u *Unit) {
 			main = append(main, &ast.ExprStmt{X: invocation})
 		}
 	}
-	firstAction := slices.IndexFunc(u.Body, isAction)
+	firstAction := slices.IndexFunc(u.Body, syntax.IsAction)
 	if firstAction < 0 {
 		firstAction = len(u.Body)
 		u.Main = main != nil && (u.Program || d.mode == Script && d.last)
@@ -220,9 +226,9 @@ func (d *draft) markShown(u *Unit) {
 		}
 		u.Shown[e] = true
 		if existing, ok := d.env.entries[answerName]; isLast && d.mode != Silent && (!ok || existing.automatic) && !Routine(d.info, e.X) {
-			u.Answer = types.NewVar(e.Pos(), d.pkg, answerName, types.Default(first))
-			u.Variables = append(u.Variables, u.Answer)
-			d.env.entries[answerName] = entry{object: u.Answer, automatic: true}
+			answer := types.NewVar(e.Pos(), d.pkg, answerName, types.Default(first))
+			u.Answers, u.Variables = map[*ast.ExprStmt]*types.Var{e: answer}, append(u.Variables, answer)
+			d.env.entries[answerName] = entry{object: answer, automatic: true}
 		}
 	}
 }

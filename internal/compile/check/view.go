@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
 // A View is what can be named at one place in code that may be unfinished.
@@ -24,14 +26,7 @@ const cursorName = "cursor__"
 // ViewAt checks the code before the cursor as far as it can.
 func (c *Checker) ViewAt(env *Env, code string, cursor int) View {
 	text := strings.TrimRightFunc(code[:cursor], func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }) + cursorName
-	for _, bracket := range slices.Backward(scanSource(&Source{Text: text}).open) {
-		text += closers[bracket.token].String()
-	}
-	source := &Source{Text: text}
-	chunks := slices.DeleteFunc(split(source, scanSource(source).lexemes), func(ch chunk) bool {
-		return ch.kind == boundary || ch.kind == packageClause
-	})
-	d := c.newDraft(env, newPlan(part{chunks: chunks}, Silent, true))
+	d := c.newDraft(env, newPlan(syntax.Fragment(text), Silent, true))
 	_ = d.assemble() // an unknown package just has no names
 	d.typeCheck()
 	v := View{draft: d, scope: d.scope}
@@ -136,7 +131,7 @@ func (v View) Resolve(expr string) (obj types.Object, t types.Type, ok bool) {
 	if err != nil {
 		return nil, nil, false
 	}
-	d := v.draft.newDraft(v.draft.env, newPlan(part{}, Silent, true))
+	d := v.draft.newDraft(v.draft.env, newPlan(syntax.Part{}, Silent, true))
 	for name, obj := range v.visible() {
 		if obj.Name() == name {
 			d.env.entries[name] = entry{object: obj}

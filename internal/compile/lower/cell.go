@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
@@ -30,9 +31,9 @@ func (p *Program) lowerBody(cell *Cell, unit *check.Unit, show Show) {
 			defer f.release(len(f.busy))
 			f.b.Pos = e.Pos()
 			values := f.evaluateAll(e.X)
-			if unit.Answer != nil && s == unit.Body[len(unit.Body)-1] {
-				f.b.Move(f.variableOf(unit.Answer).slot, values[0].slot)
-				markDefined(unit.Answer)
+			if answer := unit.Answers[e]; answer != nil {
+				f.b.Move(f.variableOf(answer).slot, values[0].slot)
+				markDefined(answer)
 			}
 			f.b.Pos = e.Pos()
 			routine := check.Routine(f.info, e.X)
@@ -40,6 +41,9 @@ func (p *Program) lowerBody(cell *Cell, unit *check.Unit, show Show) {
 			return
 		}
 		f.statement(s)
+		if unit.Revises[s] {
+			f.b.Notify(task.Revise)
+		}
 		if decl, ok := s.(*ast.DeclStmt); ok {
 			for _, spec := range decl.Decl.(*ast.GenDecl).Specs {
 				for _, name := range spec.(*ast.ValueSpec).Names {

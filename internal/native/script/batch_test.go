@@ -33,7 +33,7 @@ type translation struct {
 func translate(name, text string) (translation, error) {
 	library := stdlib.New(nil)
 	checker, source := check.New(library), &check.Source{Name: name, Text: text}
-	units, err := checker.Check(new(check.Env), source, check.Script)
+	units, err := checker.Check(context.Background(), new(check.Env), source, check.Script)
 	if err != nil {
 		return translation{}, err
 	}

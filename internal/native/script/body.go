@@ -51,7 +51,7 @@ func (e *emitter) declareGlobal(v *types.Var, value ast.Expr) string {
 
 // body writes the top-level statements of a unit.
 func (e *emitter) body(unit *check.Unit) (lines []string) {
-	for i, s := range unit.Body {
+	for _, s := range unit.Body {
 		line := e.at(s.Pos())
 		expression, _ := s.(*ast.ExprStmt)
 		if decl, ok := s.(*ast.DeclStmt); ok {
@@ -60,10 +60,8 @@ func (e *emitter) body(unit *check.Unit) (lines []string) {
 			}
 		} else if e.acted = true; !unit.Shown[expression] {
 			line += e.statement(s) + e.silence(s)
-		} else if i == len(unit.Body)-1 {
-			line += e.show(expression.X, unit.Answer)
 		} else {
-			line += e.show(expression.X, nil)
+			line += e.show(expression.X, unit.Answers[expression])
 		}
 		lines = append(lines, line)
 	}
