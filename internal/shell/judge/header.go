@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -88,6 +89,7 @@ type columns struct {
 	separator rune
 	a, b      int
 	count     int
+	numbered  bool // the last row began with its number
 }
 
 // findColumns reads a row of names. The piles are the columns a and b, or the
@@ -100,10 +102,10 @@ func findColumns(header string) *columns {
 		switch {
 		case len(names) < 3 || len(filled) < 2:
 		case a >= 0 && b >= 0 && len(filled) > 2:
-			return &columns{separator, a, b, len(names)}
+			return &columns{separator: separator, a: a, b: b, count: len(names)}
 		case len(names) == 3 && names[1] != "" && names[2] != "" &&
 			slices.Contains([]string{"", "#", "id", "index", "no", "no.", "row", "case", "test"}, names[0]):
-			return &columns{separator, 1, 2, len(names)}
+			return &columns{separator: separator, a: 1, b: 2, count: len(names)}
 		}
 	}
 	return nil
@@ -117,5 +119,15 @@ func (c *columns) read(text string) (reading, error) {
 		}
 		return reading{}, fmt.Errorf("expected %d columns, as in the header, found %d", c.count, len(cells))
 	}
-	return read([]string{cells[c.a], cells[c.b]}, c.separator)
+	r, err := read([]string{cells[c.a], cells[c.b]}, c.separator)
+	lostNumber := c.numbered && strings.IndexAny(cells[0], "0123456789") != 0
+	c.numbered = allDigits(cells[0])
+	if err == nil && !slices.Equal(r.numbers, []string{"0", "0"}) && (lostNumber || slices.ContainsFunc(cells, summaryLabel().MatchString)) {
+		err = errors.New("this looks like a row of totals, not a pair; delete it, or start it with #")
+	}
+	return r, err
 }
+
+var summaryLabel = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^\W*((grand|sub)\W?)?(totals?|sum|average|mean)\W*$`)
+})
