@@ -63,9 +63,7 @@ func TestASignalAbandonsTheEntry(t *testing.T) {
 	u := atPrompt(t, setup{})
 	u.types("for {\r")
 	u.sees("\n... ")
-	if err := u.command.Process.Signal(syscall.SIGINT); err != nil {
-		t.Fatal(err)
-	}
+	u.signals(syscall.SIGINT)
 	u.reply()
 	u.gets("6 * 7", "42")
 }
@@ -227,7 +225,7 @@ func TestColour(t *testing.T) {
 
 func TestFinishedLinesAreColouredInPlace(t *testing.T) {
 	t.Parallel()
-	const ctrlR, left = "\x12", "\x1b[D"
+	const ctrlR = "\x12"
 	long := `"` + strings.Repeat("世", 100) + `"`
 	u := atPrompt(t, setup{})
 	for _, c := range []struct{ keys, painted, want string }{
@@ -303,9 +301,7 @@ func TestTerminalModeIsRestored(t *testing.T) {
 	u = atPrompt(t, setup{})
 	u.types("x")
 	u.sees("x")
-	if err := u.command.Process.Signal(syscall.SIGTERM); err != nil {
-		t.Fatal(err)
-	}
+	u.signals(syscall.SIGTERM)
 	u.seesExit(-1)
 	check(u, "after SIGTERM")
 }

@@ -148,6 +148,20 @@ func (u *user) gets(line, want string) {
 	}
 }
 
+func (u *user) resizes(columns uint16) {
+	u.t.Helper()
+	if err := pty.Setsize(u.keys, &pty.Winsize{Rows: 40, Cols: columns}); err != nil {
+		u.t.Fatal(err)
+	}
+}
+
+func (u *user) signals(sig os.Signal) {
+	u.t.Helper()
+	if err := u.command.Process.Signal(sig); err != nil {
+		u.t.Fatal(err)
+	}
+}
+
 func (u *user) seesExit(status int) {
 	u.t.Helper()
 	select {

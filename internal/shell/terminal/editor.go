@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode"
@@ -64,8 +65,8 @@ func (e *editor) readLine(ctx context.Context, before []string) (line string, er
 	} else {
 		e.open = nesting{}
 	}
-	if e.out.isTerminal && liner.TerminalSupported() && e.out.width() >= minEditorWidth {
-		line, err = e.edit(ctx, prompt, before)
+	if width := e.out.width(); e.out.isTerminal && liner.TerminalSupported() && width >= minEditorWidth {
+		line, err = e.edit(ctx, prompt, before, width)
 	} else {
 		line, err = e.readUnedited(ctx, prompt)
 	}
@@ -90,7 +91,7 @@ func (e *editor) readUnedited(ctx context.Context, prompt string) (string, error
 	return line, err
 }
 
-func (e *editor) edit(ctx context.Context, prompt string, before []string) (string, error) {
+func (e *editor) edit(ctx context.Context, prompt string, before []string, width int) (string, error) {
 	if e.liner == nil {
 		state, err := e.keyboard.newLiner()
 		if err != nil {
@@ -103,15 +104,23 @@ func (e *editor) edit(ctx context.Context, prompt string, before []string) (stri
 		state.SetWordCompleter(e.completeWord)
 		e.liner = state
 	}
+	setWidth(e.liner, width)
 	for _, code := range e.newHistory {
 		e.liner.AppendHistory(toEditor.Replace(code))
 	}
 	e.newHistory, e.before, e.repaintStep = nil, before, dropMark
 	line, err := e.keyboard.edit(ctx, e.liner, prompt, func() string { return indentAfter(before) }, e.highlight)
-	if err == liner.ErrPromptAborted || err == liner.ErrInternal { // the second is a garbled escape sequence
+	if err == liner.ErrPromptAborted || err == liner.ErrInternal { // the second is for a window of no width
 		err = context.Canceled
 	}
 	return line, err
+}
+
+// setWidth replaces the width that liner remembers. liner tests that one before it
+// measures again, so after a narrow window it would never edit another line.
+func setWidth(state *liner.State, width int) {
+	columns := reflect.ValueOf(state).Elem().FieldByName("columns")
+	*(*int)(columns.Addr().UnsafePointer()) = width
 }
 
 // indentAfter indents once for each line that has left brackets open.

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,7 +21,6 @@ const (
 	keyComplete  = 0x00 // stands for the Tab key, where a tab is text
 	keyInterrupt = 0x03
 	keyEnd       = 0x04
-	keyLineEnd   = 0x05
 	keySuspend   = 0x1a
 
 	pasteModeOn, pasteModeOff = "\x1b[?2004h", "\x1b[?2004l"
@@ -29,6 +29,8 @@ const (
 	// keyPatience is far below the gap between a typist's keys, and above that
 	// between the pieces of a paste.
 	keyPatience = 15 * time.Millisecond
+	// escapePatience is for the rest of an escape sequence, which a network may split.
+	escapePatience = 100 * time.Millisecond
 	// pastePatience is for a paste whose end the terminal has yet to announce.
 	pastePatience = 2 * time.Second
 )
@@ -41,14 +43,15 @@ type keyboard struct {
 
 	wakeReader, wakeWriter *os.File // ends a wait for keys
 	userMode, editingMode  liner.ModeApplier
+	switching              sync.Mutex // is held while the mode changes
 	editing                atomic.Bool
 	liner                  *liner.State
 	toLiner                *os.File
-	endings                chan os.Signal
+	signals                chan os.Signal
 }
 
 func openKeyboard(c *console) (k *keyboard, err error) {
-	k = &keyboard{console: c, endings: make(chan os.Signal, 1)}
+	k = &keyboard{console: c, signals: make(chan os.Signal, 3)}
 	if k.userMode, err = liner.TerminalMode(); err != nil {
 		return nil, err
 	}
@@ -57,22 +60,37 @@ func openKeyboard(c *console) (k *keyboard, err error) {
 	}
 	k.in = newInput(keyPatience, k.receive)
 	k.in.onData, k.in.endKey = k.echoData, []byte{keyEnd}
-	signal.Notify(k.endings, unix.SIGTERM, unix.SIGHUP)
-	go k.restoreWhenKilled()
+	signal.Notify(k.signals, unix.SIGTERM, unix.SIGHUP, unix.SIGCONT)
+	go k.handleSignals()
 	return k, nil
 }
 
-func (k *keyboard) restoreWhenKilled() {
-	if sig, ok := <-k.endings; ok {
+func (k *keyboard) handleSignals() {
+	for sig := range k.signals {
+		if sig == unix.SIGCONT {
+			k.resume()
+			continue
+		}
 		k.stopEditing()
 		signal.Reset(sig)
 		_ = unix.Kill(os.Getpid(), sig.(unix.Signal))
 	}
 }
 
+// resume takes the terminal back from the shell, which set its own mode while
+// the process was stopped.
+func (k *keyboard) resume() {
+	k.switching.Lock()
+	defer k.switching.Unlock()
+	if k.editing.Load() {
+		k.applyEditingMode()
+		_, _ = k.toLiner.WriteString(keyRedraw)
+	}
+}
+
 func (k *keyboard) close() {
-	signal.Stop(k.endings)
-	close(k.endings)
+	signal.Stop(k.signals)
+	close(k.signals)
 	k.stopEditing()
 	if k.liner != nil {
 		_ = errors.Join(k.liner.Close(), k.toLiner.Close())
@@ -81,18 +99,27 @@ func (k *keyboard) close() {
 }
 
 func (k *keyboard) startEditing() {
-	if k.editing.Swap(true) {
+	if k.editing.Load() {
 		return
 	}
-	_ = k.editingMode.ApplyMode() // a terminal that has gone fails the next read
-	_, _ = k.out.file.WriteString(pasteModeOn)
+	k.switching.Lock()
+	k.editing.Store(true)
+	k.applyEditingMode()
+	k.switching.Unlock()
 	// Linux keeps a Ctrl-D that was typed during a cell as a zero byte.
 	if early := k.readWithin(0); len(early) > 0 {
 		k.in.add(k.finishBurst(bytes.ReplaceAll(early, []byte{0}, []byte{keyEnd})))
 	}
 }
 
+func (k *keyboard) applyEditingMode() {
+	_ = k.editingMode.ApplyMode() // a terminal that has gone fails the next read
+	_, _ = k.out.file.WriteString(pasteModeOn)
+}
+
 func (k *keyboard) stopEditing() {
+	k.switching.Lock()
+	defer k.switching.Unlock()
 	if k.editing.Swap(false) {
 		_, _ = k.out.file.WriteString(pasteModeOff)
 		_ = k.userMode.ApplyMode()
@@ -159,6 +186,8 @@ func (k *keyboard) finishBurst(keys []byte) []byte {
 		patience := keyPatience
 		if inPaste {
 			patience = pastePatience
+		} else if unfinishedEscape().Match(fresh) {
+			patience = escapePatience
 		}
 		more := k.readWithin(patience)
 		if len(more) == 0 {
@@ -175,7 +204,7 @@ func decodeBurst(keys []byte) (text []byte) {
 	for len(keys) > 0 {
 		typed, rest, _ := bytes.Cut(keys, []byte(pasteStart))
 		pasted, rest, _ := bytes.Cut(rest, []byte(pasteEnd))
-		text = append(text, bytes.ReplaceAll(typed, []byte(pasteEnd), nil)...)
+		text = append(text, translateKeys(typed)...)
 		for _, b := range pasted {
 			if !isEditingKey(b) {
 				text = append(text, b)

@@ -66,6 +66,9 @@ func (k *keyboard) edit(ctx context.Context, state *liner.State, prompt string, 
 		k.feed(ctx, suggestion)
 	}()
 	line, err := state.PromptWithSuggestion(prompt, suggestion, -1)
+	if err == liner.ErrInternal {
+		stop(err) // liner has left its reader running, which feed's Ctrl-C ends
+	}
 	stop(errLineEnded)
 	<-fed
 	return fromEditor.Replace(line), err
@@ -96,7 +99,7 @@ func (k *keyboard) feed(ctx context.Context, indent string) {
 		last := keys[n-1]
 		if last == keySuspend {
 			k.suspend()
-			keys[n-1] = keyLineEnd // makes liner redraw
+			keys = append(keys[:n-1], keyRedraw...)
 		}
 		text := strings.Repeat("\b", unwantedIndent(indent, keys)) + toLiner.Replace(string(keys))
 		if indent = ""; last == '\n' && k.out.colour {
@@ -127,10 +130,6 @@ func (k *keyboard) suspend() {
 	resumed := make(chan os.Signal, 1)
 	signal.Notify(resumed, unix.SIGCONT)
 	defer signal.Stop(resumed)
-	mode, err := liner.TerminalMode()
-	if err != nil {
-		return
-	}
 	k.stopEditing()
 	_ = unix.Kill(0, unix.SIGTSTP)
 	select {
@@ -138,5 +137,4 @@ func (k *keyboard) suspend() {
 	case <-time.After(time.Second): // with no shell to return to, the signal is ignored
 	}
 	k.startEditing()
-	_ = mode.ApplyMode()
 }
