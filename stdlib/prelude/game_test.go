@@ -70,7 +70,7 @@ func TestGameTablesShowAndSave(t *testing.T) {
 	}
 	big := Wythoff.Table(exact.FromInt(100))
 	html := big.Render().Data[display.HTML].(string)
-	if strings.Count(html, "<td") != shownSide*shownSide || !strings.Contains(html, "shown up to 40 of 100") || !strings.Contains(html, "Wythoff&#39;s") {
+	if strings.Count(html, "<td") != (1+shownSide)*(1+shownSide) || !strings.Contains(html, "shown up to 40 of 100") || !strings.Contains(html, "Wythoff&#39;s") {
 		t.Errorf("got %.300s", html)
 	}
 	path := filepath.Join(t.TempDir(), "table.CSV")

@@ -24,7 +24,8 @@ type Table struct {
 }
 
 // HTML writes the table with inline styles only, since notebooks drop style
-// sheets from output that they do not trust.
+// sheets from output that they do not trust. It has no th, thead or tbody, which
+// the sanitizer of JupyterLab's HTML export would show as text.
 func (t Table) HTML() string {
 	align := "text-align:right"
 	if t.AlignLeft {
@@ -34,39 +35,41 @@ func (t Table) HTML() string {
 		align = "text-align:center;padding:2px 5px"
 	}
 	var b strings.Builder
-	element := func(tag, style, text string) {
-		fmt.Fprintf(&b, `<%s style="%s">%s</%[1]s>`, tag, style, html.EscapeString(text))
+	heading := func(tag, style, text string) {
+		fmt.Fprintf(&b, `<%s style="%s"><b>%s</b></%[1]s>`, tag, style, html.EscapeString(text))
 	}
 	// The classes keep MathJax from reading dollar signs as mathematics.
 	b.WriteString(`<div class="tex2jax_ignore mathjax_ignore">`)
 	if t.Caption != "" {
-		element("div", "font-weight:bold;margin-bottom:4px", t.Caption)
+		heading("div", "margin-bottom:4px", t.Caption)
 	}
+	// That sanitizer also writes out the tbody that its own parser supplies. In the
+	// export's style sheet this class makes such text transparent, but not a table.
+	b.WriteString(`<div class="jp-ToolbarButton" style="color:inherit">`)
 	b.WriteString(`<table style="margin-left:0;margin-bottom:4px;border-collapse:collapse">`)
 	if t.Columns != nil {
-		b.WriteString("<thead><tr>")
+		b.WriteString(`<tr style="border-bottom:1px solid #bbb">`)
 		if t.RowNames != nil {
-			element("th", align, t.Corner)
+			heading("td", align, t.Corner)
 		}
 		for _, name := range t.Columns {
-			element("th", align, name)
-		}
-		b.WriteString("</tr></thead>")
-	}
-	b.WriteString("<tbody>")
-	for i, row := range t.Rows {
-		b.WriteString("\n<tr>")
-		if i < len(t.RowNames) {
-			element("th", align, t.RowNames[i])
-		}
-		for j, text := range row {
-			element("td", align+t.colours(i, j), text)
+			heading("td", align, name)
 		}
 		b.WriteString("</tr>")
 	}
-	b.WriteString("</tbody></table>")
+	for i, row := range t.Rows {
+		b.WriteString("\n<tr>")
+		if i < len(t.RowNames) {
+			heading("td", align, t.RowNames[i])
+		}
+		for j, text := range row {
+			fmt.Fprintf(&b, `<td style="%s">%s</td>`, align+t.colours(i, j), html.EscapeString(text))
+		}
+		b.WriteString("</tr>")
+	}
+	b.WriteString("</table></div>")
 	if t.Note != "" {
-		element("div", "font-size:smaller", t.Note)
+		fmt.Fprintf(&b, `<div style="font-size:smaller">%s</div>`, html.EscapeString(t.Note))
 	}
 	b.WriteString("</div>")
 	return b.String()
