@@ -18,8 +18,8 @@ import (
 // against xs, and each further slice or function of x is another line. A string
 // names the line before it. plot(pairs) draws a slice of pairs, such as a game's
 // Losing positions, as points, and so does plot(m) a map's keys and values.
-// plot(table) draws a game's Table, or any other matrix, as a heat map with the
-// first index along x.
+// Sorted positions of three piles go at (a, b), coloured by c. plot(table) draws
+// a game's Table, or any other matrix, as a heat map with the first index along x.
 //
 // Numbers may be of any real type, Int included, up to 1e300; NaN leaves a gap,
 // and true is 1.
@@ -58,7 +58,7 @@ func (c *Chart) Add(data ...any) *Chart {
 	c.latest = len(c.figure.Series)
 	c.figure.Series, c.figure.Heat = append(c.figure.Series, series...), heat
 	if c.latest == 0 {
-		c.figure.Least = added.Least
+		c.figure.Least, c.figure.Height = added.Least, added.Height
 		c.figure.X.Label = cmp.Or(c.figure.X.Label, added.X.Label)
 		c.figure.Y.Label = cmp.Or(c.figure.Y.Label, added.Y.Label)
 	}

@@ -3,13 +3,11 @@ package prelude
 import (
 	"cmp"
 	"math"
-	"math/big"
 	"reflect"
 	"slices"
 
 	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/task"
-	"github.com/bezout-lab/bezout/internal/show/display"
 	"github.com/bezout-lab/bezout/internal/show/display/figure"
 )
 
@@ -45,13 +43,15 @@ func readPlot(args []any) (f figure.Figure) {
 	xs := reflect.ValueOf(data[0])
 	x := plotSlice(xs)
 	for i := 1; i < len(data); i++ {
-		var y figure.Numbers
+		var y plotColumn
 		if ys := reflect.ValueOf(data[i]); ys.Kind() == reflect.Func {
 			y = plotFunction(ys, xs)
-		} else if y = plotSlice(ys); len(y) != len(x) {
-			task.Failf("plot: %d x values but %d y values; for series against their indices, use plot(a).Add(b)", len(x), len(y))
+		} else if y = plotSlice(ys); len(y.values) != len(x.values) {
+			task.Failf("plot: %d x values but %d y values; for series against their indices, use plot(a).Add(b)", len(x.values), len(y.values))
 		}
-		f.Series = append(f.Series, figure.Series{Name: names[i], X: x, Y: y})
+		s := plotSeries(x, y)
+		s.Name = names[i]
+		f.Series = append(f.Series, s)
 	}
 	return f
 }
@@ -62,58 +62,109 @@ func readPlotAlone(data any) (f figure.Figure) {
 	}
 	v := reflect.ValueOf(data)
 	if v.Kind() == reflect.Map {
-		return figure.Figure{Series: []figure.Series{plotMap(v)}}
+		return plotMap(v)
 	}
 	if !isPlotList(v) || v.Len() == 0 || !isPlotList(v.Index(0)) {
-		return figure.Figure{Series: []figure.Series{{Y: plotSlice(v)}}}
+		return figure.Figure{Series: []figure.Series{plotSeries(plotColumn{}, plotSlice(v))}}
 	}
-	singles, pairs, count := true, true, 0
+	return plotRows(v)
+}
+
+// plotRows draws positions of one, two or three piles, or else a matrix.
+func plotRows(v reflect.Value) (f figure.Figure) {
+	shortest, longest := math.MaxInt, 0
 	for i := range v.Len() {
 		row := v.Index(i)
 		if !isPlotList(row) {
 			task.Failf("plot: want rows of numbers, but row %d is not one", i)
 		}
-		singles, pairs, count = singles && row.Len() == 1, pairs && row.Len() == 2, count+row.Len()
+		shortest, longest = min(shortest, row.Len()), max(longest, row.Len())
 	}
-	if count == 0 {
+	column := func(j int) plotColumn {
+		return plotNumbers(v.Len(), func(i int) reflect.Value { return v.Index(i).Index(j) })
+	}
+	switch {
+	case longest == 0:
 		task.Failf("plot: nothing to draw: every row is empty")
+	case shortest == 1 && longest == 1:
+		return plotPoints(plotColumn{}, column(0))
+	case shortest == 2 && longest == 2:
+		return plotPoints(column(0), column(1))
 	}
-	s := figure.Series{Points: true}
-	if singles { // positions of one pile
-		s.Y = plotNumbers(count, func(i int) reflect.Value { return v.Index(i).Index(0) })
-		return figure.Figure{Series: []figure.Series{s}}
-	}
-	task.Reserve(int64(count), 8)
 	for i := range v.Len() {
-		if row := v.Index(i); pairs {
-			s.X, s.Y = append(s.X, plotNumber(row.Index(0))), append(s.Y, plotNumber(row.Index(1)))
-		} else {
-			f.Heat = append(f.Heat, plotNumbers(row.Len(), row.Index))
-		}
+		f.Heat = append(f.Heat, plotNumbers(v.Index(i).Len(), v.Index(i).Index).floats())
 	}
-	if pairs {
-		f.Series = []figure.Series{s}
+	if shortest == 3 && longest == 3 && v.Index(0).Index(0).Kind() != reflect.Bool && arePositions(f.Heat) {
+		return plotThreePiles(f.Heat)
 	}
 	return f
 }
 
+// arePositions tells a list of positions from a matrix of three columns. As Losing
+// and nested loops make them, they are sorted piles, and some share the first.
+func arePositions(rows []figure.Numbers) bool {
+	shared := false
+	for i, row := range rows {
+		if slices.ContainsFunc(row, func(pile float64) bool { return pile < 0 || pile != math.Trunc(pile) }) ||
+			i > 0 && slices.Compare(rows[i-1], row) >= 0 {
+			return false
+		}
+		shared = shared || i > 0 && rows[i-1][0] == row[0]
+	}
+	return shared && len(rows) != 3
+}
+
+// plotThreePiles draws sorted positions at their first two piles, coloured by the third.
+func plotThreePiles(positions []figure.Numbers) figure.Figure {
+	const maxPile = 4000
+	side := 0.0
+	for _, p := range positions {
+		side = max(side, p[0], p[1])
+	}
+	if side > maxPile {
+		task.Failf("plot: positions of three piles are drawn on a grid, up to %d; plot two of the piles as pairs", maxPile)
+	}
+	f := figure.Figure{X: figure.Axis{Label: "a"}, Y: figure.Axis{Label: "b"}, Height: "c", Heat: make([]figure.Numbers, int(side)+1)}
+	task.Reserve(int64(len(f.Heat)*len(f.Heat)), 8)
+	for a := range f.Heat {
+		f.Heat[a] = slices.Repeat(figure.Numbers{math.NaN()}, len(f.Heat))
+	}
+	for _, p := range positions {
+		if c := &f.Heat[int(p[0])][int(p[1])]; math.IsNaN(*c) {
+			*c = p[2]
+		} else {
+			f.Height = "the least of its several c"
+		}
+	}
+	return f
+}
+
+func plotPoints(x, y plotColumn) figure.Figure {
+	s := plotSeries(x, y)
+	s.Points = true
+	return figure.Figure{Series: []figure.Series{s}}
+}
+
+func plotSeries(x, y plotColumn) figure.Series {
+	return figure.Series{X: x.values, Y: y.values, XBase: x.base, YBase: y.base}
+}
+
 // plotMap puts the points in the order of their keys, for Lines to join.
-func plotMap(v reflect.Value) figure.Series {
+func plotMap(v reflect.Value) figure.Figure {
 	if v.Len() == 0 {
 		task.Failf("plot: nothing to draw: the map is empty")
 	}
-	task.Reserve(int64(v.Len()), 32)
-	var points []figure.Point
+	task.Reserve(int64(v.Len()), 96)
+	var keys, values []reflect.Value
+	var order []int
 	for key, value := range v.Seq2() {
 		task.ExitIfStopped()
-		points = append(points, figure.Point{X: plotNumber(key), Y: plotNumber(value)})
+		keys, values, order = append(keys, key), append(values, value), append(order, len(order))
 	}
-	slices.SortFunc(points, func(a, b figure.Point) int { return cmp.Compare(a.X, b.X) })
-	s := figure.Series{Points: true}
-	for _, p := range points {
-		s.X, s.Y = append(s.X, p.X), append(s.Y, p.Y)
-	}
-	return s
+	x := plotNumbers(len(keys), func(i int) reflect.Value { return keys[i] })
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(x.values[i], x.values[j]) })
+	slices.Sort(x.values)
+	return plotPoints(x, plotNumbers(len(order), func(i int) reflect.Value { return values[order[i]] }))
 }
 
 func plotTable(t *Table) figure.Figure {
@@ -122,7 +173,7 @@ func plotTable(t *Table) figure.Figure {
 	}
 	var rows []figure.Numbers
 	for _, row := range t.Values() {
-		rows = append(rows, plotSlice(reflect.ValueOf(row)))
+		rows = append(rows, plotSlice(reflect.ValueOf(row)).floats())
 	}
 	if t.values.Piles() == 1 {
 		return figure.Figure{
@@ -138,7 +189,7 @@ func plotTable(t *Table) figure.Figure {
 
 func isPlotList(v reflect.Value) bool { return v.Kind() == reflect.Slice || v.Kind() == reflect.Array }
 
-func plotSlice(v reflect.Value) figure.Numbers {
+func plotSlice(v reflect.Value) plotColumn {
 	switch {
 	case v.Kind() == reflect.Func:
 		task.Failf("plot: a function needs x values first: plot(xs, f)")
@@ -150,7 +201,7 @@ func plotSlice(v reflect.Value) figure.Numbers {
 	return plotNumbers(v.Len(), v.Index)
 }
 
-func plotFunction(f, xs reflect.Value) figure.Numbers {
+func plotFunction(f, xs reflect.Value) plotColumn {
 	t, from := f.Type(), xs.Type().Elem()
 	if f.IsNil() || t.NumIn() != 1 || t.NumOut() != 1 || t.IsVariadic() {
 		task.Failf("plot: want a function from one number to one number, got %s", t)
@@ -164,62 +215,6 @@ func plotFunction(f, xs reflect.Value) figure.Numbers {
 		task.Failf("plot: the function takes %s, but the x values are %s", to, from)
 	}
 	return plotNumbers(xs.Len(), func(i int) reflect.Value { return f.Call([]reflect.Value{argument(i)})[0] })
-}
-
-func plotNumbers(n int, at func(int) reflect.Value) figure.Numbers {
-	task.Reserve(int64(n), 8)
-	numbers := make(figure.Numbers, n)
-	for i := range numbers {
-		if i%4096 == 0 {
-			task.ExitIfStopped()
-		}
-		numbers[i] = plotNumber(at(i))
-	}
-	return numbers
-}
-
-func plotNumber(v reflect.Value) (x float64) {
-	if v.Kind() == reflect.Interface {
-		v = v.Elem()
-	}
-	switch {
-	case v.Kind() == reflect.Bool:
-		if v.Bool() {
-			return 1
-		}
-	case v.CanInt():
-		return float64(v.Int())
-	case v.CanUint():
-		return float64(v.Uint())
-	case v.CanFloat():
-		if x = v.Float(); math.IsInf(x, 0) {
-			return x
-		}
-	case !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil():
-		task.Failf("plot: want numbers, got nil")
-	default:
-		x = plotBigNumber(v)
-	}
-	if math.Abs(x) > figure.MaxValue {
-		task.Failf("plot: a value is beyond ±1e300; plot its logarithm instead")
-	}
-	return x
-}
-
-func plotBigNumber(v reflect.Value) (x float64) {
-	if n, ok := display.BigInt(v); ok {
-		x, _ = n.Float64()
-		return x
-	}
-	switch n := v.Interface().(type) {
-	case *big.Rat:
-		x, _ = n.Float64()
-	case *big.Float:
-		x, _ = n.Float64()
-	default:
-		task.Failf("plot: want numbers, got %s", v.Type())
-	}
-	return x
 }
 
 func plotTypeName(v reflect.Value) string {

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/task"
@@ -22,7 +23,8 @@ import (
 func TestPlotReadsItsArguments(t *testing.T) {
 	type numbers = figure.Numbers
 	type series = []figure.Series
-	xs := []int{1, 2}
+	xs, nan, huge := []int{1, 2}, math.NaN(), big.NewInt(1e18+1)
+	a, b := figure.Axis{Label: "a"}, figure.Axis{Label: "b"}
 	for i, c := range []struct {
 		got  *Chart
 		want figure.Figure
@@ -44,16 +46,27 @@ func TestPlotReadsItsArguments(t *testing.T) {
 		{Plot([][]bool{{true}, {false, true}}), figure.Figure{Heat: []numbers{{1}, {0, 1}}}},
 		{Plot([][]int{{1}, {3}}), figure.Figure{Series: series{{Y: numbers{1, 3}, Points: true}}}},
 		{Plot([][]int{{1}, {3, 4}}), figure.Figure{Heat: []numbers{{1}, {3, 4}}}},
+		{Plot([][]int{{0, 0, 0}, {0, 1, 1}, {1, 0, 1}, {1, 1, 0}}), figure.Figure{X: a, Y: b, Height: "c", Heat: []numbers{{0, 1}, {1, 0}}}},
+		{
+			Plot([][3]int{{1, 0, 5}, {1, 0, 7}}),
+			figure.Figure{X: a, Y: b, Height: "the least of its several c", Heat: []numbers{{nan, nan}, {5, nan}}},
+		},
+		{Plot([][]int{{1, 2, 3}, {4, 5, 6}}), figure.Figure{Heat: []numbers{{1, 2, 3}, {4, 5, 6}}}},
+		{Plot([][]int{{1, 1, 1}, {1, 2, 3}, {1, 3, 6}}), figure.Figure{Heat: []numbers{{1, 1, 1}, {1, 2, 3}, {1, 3, 6}}}},
+		{Plot([]int{1e18 + 1, 1e18 + 3}, xs), figure.Figure{Series: series{{X: numbers{0, 2}, XBase: huge, Y: numbers{1, 2}}}}},
+		{Plot([]Int{exact.FromInt(1e18 + 1), exact.FromInt(1e18)}), figure.Figure{Series: series{{Y: numbers{0, -1}, YBase: huge}}}},
+		{Plot([]int{1e18, 1e18 + 1, 3}), figure.Figure{Series: series{{Y: numbers{1e18, 1e18, 3}}}}},
+		{Plot([]float64{1e18, math.Inf(1)}), figure.Figure{Series: series{{Y: numbers{1e18, math.Inf(1)}}}}},
 		{
 			Plot(xs).Add(xs).Points().LogY().Title("t"),
 			figure.Figure{Title: "t", Y: figure.Axis{Log: true}, Series: series{{Y: numbers{1, 2}}, {Y: numbers{1, 2}, Points: true}}},
 		},
 		{
 			Plot(Wythoff.Table(exact.FromInt(1))),
-			figure.Figure{X: figure.Axis{Label: "a"}, Y: figure.Axis{Label: "b"}, Heat: []numbers{{0, 1}, {1, 2}}, Least: "losing"},
+			figure.Figure{X: a, Y: b, Heat: []numbers{{0, 1}, {1, 2}}, Least: "losing"},
 		},
 	} {
-		if diff := cmp.Diff(c.want, c.got.figure); diff != "" {
+		if diff := cmp.Diff(c.want, c.got.figure, cmpopts.EquateNaNs(), cmp.Transformer("text", (*big.Int).String)); diff != "" {
 			t.Errorf("case %d: %s", i, diff)
 		}
 	}
@@ -76,6 +89,7 @@ func TestPlotRefusesBadArguments(t *testing.T) {
 		"needs x values first":       func() { Plot(math.Sin) },
 		"from one number to one":     func() { Plot(xs, math.Pow) },
 		"the function takes int,":    func() { Plot([]float64{0.5}, func(n int) int { return n }) },
+		"on a grid, up to 4000":      func() { Plot([][]int{{0, 0, 0}, {0, 1e9, 0}}) },
 		"cannot share":               func() { Plot(xs).Add(matrix) },
 		"LogX does not apply":        func() { Plot(matrix).LogX() },
 		"this Table is empty":        func() { Plot((*Table)(nil)) },

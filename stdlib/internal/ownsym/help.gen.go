@@ -319,8 +319,8 @@ var Docs = []catalog.Doc{
 		Group:     "arithmetic",
 		Signature: "Int.Scan(s fmt.ScanState, verb rune) error",
 		Summary:   "Scan lets fmt.Scan and its kin read an Int as they read an int.",
-		Text:      "Scan lets fmt.Scan and its kin read an Int as they read an int.",
-		Example:   "> var x Int\n> fmt.Sscan(\"123456789012345678901234567890\", &x); x + 1\n123456789012345678901234567891",
+		Text:      "Scan lets fmt.Scan and its kin read an Int as they read an int. It also reads\na whole number written as 1e9 or 1.5e9, and gives an error for 2.5.",
+		Example:   "> var x, y Int\n> fmt.Sscan(\"123456789012345678901234567890 1e9\", &x, &y); x + y\n123456789012345678902234567890",
 	},
 	{
 		Name:      "gcd",
@@ -639,7 +639,7 @@ var Docs = []catalog.Doc{
 		Group:     "display",
 		Signature: "plot(data ...any) *Chart",
 		Summary:   "plot draws numbers: as an image in a notebook, as text in a terminal.",
-		Text:      "plot draws numbers: as an image in a notebook, as text in a terminal.\n\nplot(ys) is a line through ys against their indices. plot(xs, ys) is ys\nagainst xs, and each further slice or function of x is another line. A string\nnames the line before it. plot(pairs) draws a slice of pairs, such as a game's\nLosing positions, as points, and so does plot(m) a map's keys and values.\nplot(table) draws a game's Table, or any other matrix, as a heat map with the\nfirst index along x.\n\nNumbers may be of any real type, Int included, up to 1e300; NaN leaves a gap,\nand true is 1.\nA chart holds up to 21 series, of millions of points if need be. The methods\nof the result add titles, log axes and more series, and save it.",
+		Text:      "plot draws numbers: as an image in a notebook, as text in a terminal.\n\nplot(ys) is a line through ys against their indices. plot(xs, ys) is ys\nagainst xs, and each further slice or function of x is another line. A string\nnames the line before it. plot(pairs) draws a slice of pairs, such as a game's\nLosing positions, as points, and so does plot(m) a map's keys and values.\nSorted positions of three piles go at (a, b), coloured by c. plot(table) draws\na game's Table, or any other matrix, as a heat map with the first index along x.\n\nNumbers may be of any real type, Int included, up to 1e300; NaN leaves a gap,\nand true is 1.\nA chart holds up to 21 series, of millions of points if need be. The methods\nof the result add titles, log axes and more series, and save it.",
 		Example:   "> plot(seq(0, 20, func(n int) int { return n * n })).Title(\"Squares\")\n...\n> plot([]int{1, 2, 3}, []int{1, 4})\nerror: plot: 3 x values but 2 y values; for series against their indices, use plot(a).Add(b)",
 	},
 	{

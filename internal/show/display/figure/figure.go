@@ -7,6 +7,7 @@ package figure
 import (
 	"encoding/json"
 	"math"
+	"math/big"
 	"strconv"
 )
 
@@ -24,6 +25,9 @@ type Figure struct {
 	Heat   []Numbers // Heat[x][y]; columns may differ in length
 	// Least, if set, says what a heat map's least value means, and makes it stand out.
 	Least string
+	// Height, if set, names the third coordinate of some points that a heat map
+	// shows by colour. Its gaps are then places with no point.
+	Height string
 }
 
 // An Axis says how one coordinate is shown.
@@ -37,6 +41,9 @@ type Series struct {
 	Name   string
 	X, Y   Numbers // of one length; a nil X counts from 0
 	Points bool
+	// XBase and YBase, if set, are added to X and Y. They keep apart integers
+	// that are too large and too close for a float64 to.
+	XBase, YBase *big.Int
 }
 
 // A Format is a kind of image file, named by its extension.

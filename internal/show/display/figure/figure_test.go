@@ -3,6 +3,7 @@ package figure
 import (
 	"encoding/json"
 	"math"
+	"math/big"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -41,6 +42,34 @@ func TestTicks(t *testing.T) {
 		if got := strings.Join(labels(l.YTicks), " "); got != c.want {
 			t.Errorf("%v: got %q, want %q", c.y, got, c.want)
 		}
+	}
+}
+
+func TestANarrowAxisCountsFromAnOrigin(t *testing.T) {
+	huge, _ := new(big.Int).SetString("123456789012345678901234567", 10)
+	for _, c := range []struct {
+		series []Series
+		axis   Axis
+		want   string
+	}{
+		{[]Series{{X: Numbers{1e15, 1e15 + 100}}}, Axis{}, "x − 1e15: 0 20 40 60 80 100"},
+		{[]Series{{X: Numbers{1e15, 1e15 + 100}}}, Axis{"n", true}, "n − 1e15: 0 20 40 60 80 100"},
+		{[]Series{{X: Numbers{-2.5e15 - 1, -2.5e15 + 1}}}, Axis{}, "x + 2.5e15: -1 0 1"},
+		{[]Series{{X: Numbers{1, 1 + 0x1p-44}}}, Axis{}, "x − 1: 0 1e-14 2e-14 3e-14 4e-14 5e-14"},
+		{[]Series{{X: Numbers{0, 3}, XBase: huge}}, Axis{}, "x − 123456789012345678901234600: -33 -32 -31 -30"},
+		{[]Series{{X: Numbers{0, 1}, XBase: big.NewInt(1e18 + 1)}, {X: Numbers{1e18, 1e18}}}, Axis{}, "x − 1e18: 0 1 2"},
+		{[]Series{{X: Numbers{0, 1}, XBase: big.NewInt(1e18)}, {X: Numbers{0, 0}}}, Axis{}, ": 0 2e17 4e17 6e17 8e17 1e18"},
+	} {
+		for i := range c.series {
+			c.series[i].Y = Numbers{0, 1}
+		}
+		l := Figure{X: c.axis, Series: c.series}.Lay(room)
+		if got := l.XLabel + ": " + strings.Join(labels(l.XTicks), " "); got != c.want {
+			t.Errorf("%v: got %q, want %q", c.series, got, c.want)
+		}
+	}
+	if got := (Figure{Heat: []Numbers{{1e15, 1e15 + 1, 1e15 + 2}}}).Lay(room).Grid.Cells[0]; !slices.Equal(got, Numbers{0, 0.5, 1}) {
+		t.Errorf("close values have the colours %v", got)
 	}
 }
 
@@ -126,7 +155,7 @@ func TestHeatMapText(t *testing.T) {
 }
 
 func TestTextFitsEightyColumns(t *testing.T) {
-	series := slices.Repeat([]Series{{Y: Numbers{1e12, 1e12 + 100}}}, MaxSeries)
+	series := slices.Repeat([]Series{{Y: Numbers{1e12, 1e12 + 10_000}}}, MaxSeries)
 	lines := strings.Split(Figure{Series: series}.Text(), "\n")
 	for _, line := range lines {
 		if len([]rune(line)) > 80 {

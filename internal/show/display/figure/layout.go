@@ -3,6 +3,7 @@ package figure
 import (
 	"fmt"
 	"math"
+	"math/big"
 	"strings"
 	"unicode"
 )
@@ -57,26 +58,57 @@ func (f Figure) Lay(room Room) Layout {
 	return l
 }
 
+// A placed is a series whose values are counted from the origins of the axes.
+type placed struct {
+	Series
+	shiftX, shiftY float64
+}
+
 // point returns the i-th point of s, and whether the figure's axes have a place for it.
-func (f Figure) point(s Series, i int) (x, y float64, ok bool) {
+func (f Figure) point(s placed, i int) (x, y float64, ok bool) {
 	x, y = float64(i), s.Y[i]
 	if s.X != nil {
 		x = s.X[i]
 	}
-	return x, y, finite(x) && finite(y) && (x > 0 || !f.X.Log) && (y > 0 || !f.Y.Log)
+	fits := func(a Axis, base *big.Int, v float64) bool {
+		if base != nil {
+			return !a.Log || base.Sign() > 0
+		}
+		return finite(v) && (!a.Log || v > 0)
+	}
+	return x + s.shiftX, y + s.shiftY, fits(f.X, s.XBase, x) && fits(f.Y, s.YBase, y)
+}
+
+// extend adds the points of s to the extents of the axes.
+func (f Figure) extend(xs, ys *extent, s placed) {
+	for i := range s.Y {
+		if x, y, ok := f.point(s, i); ok {
+			xs.add(x)
+			ys.add(y)
+		}
+	}
+}
+
+func (f Figure) origins() (x, y origin) {
+	var xSpan, ySpan span
+	for _, s := range f.Series {
+		var xs, ys extent
+		f.extend(&xs, &ys, placed{Series: s})
+		xSpan.add(s.XBase, xs)
+		ySpan.add(s.YBase, ys)
+	}
+	return xSpan.origin(), ySpan.origin()
 }
 
 func (f Figure) laySeries(l *Layout, room Room) {
+	xOrigin, yOrigin := f.origins()
+	l.XLabel, l.YLabel = xOrigin.label(l.XLabel, "x"), yOrigin.label(l.YLabel, "y")
 	var xs, ys extent
-	total := 0
-	for _, s := range f.Series {
+	series, total := make([]placed, len(f.Series)), 0
+	for n, s := range f.Series {
+		series[n] = placed{s, xOrigin.shift(s.XBase), yOrigin.shift(s.YBase)}
+		f.extend(&xs, &ys, series[n])
 		total += len(s.Y)
-		for i := range s.Y {
-			if x, y, ok := f.point(s, i); ok {
-				xs.add(x)
-				ys.add(y)
-			}
-		}
 	}
 	if xs.count < total {
 		why := "not finite"
@@ -85,9 +117,11 @@ func (f Figure) laySeries(l *Layout, room Room) {
 		}
 		l.Notes = append(l.Notes, fmt.Sprintf("%d of %d points left out: %s", total-xs.count, total, why))
 	}
-	xScale, yScale := newScale(xs, f.X.Log, 0.02), newScale(ys, f.Y.Log, 0.04)
+	// Over a range that needs an origin, a logarithm is a straight line.
+	xScale := newScale(xs, f.X.Log && xOrigin.value == nil, 0.02)
+	yScale := newScale(ys, f.Y.Log && yOrigin.value == nil, 0.04)
 	l.XTicks, l.YTicks = xScale.ticks(room.Ticks, room.Characters), yScale.ticks(room.Ticks, math.MaxInt)
-	for n, s := range f.Series {
+	for n, s := range series {
 		places := func(yield func(Point, bool) bool) {
 			for i := range s.Y {
 				if x, y, ok := f.point(s, i); !yield(Point{xScale.place(x), yScale.place(y)}, ok) {
@@ -124,7 +158,9 @@ func (f Figure) layHeat(l *Layout, room Room) {
 			}
 		}
 	}
-	if values.count < total {
+	if f.Height != "" {
+		l.Notes = append(l.Notes, "a mark is a position, shaded by "+printable(f.Height))
+	} else if values.count < total {
 		l.Notes = append(l.Notes, fmt.Sprintf("%d of %d values left blank: not finite", total-values.count, total))
 	}
 	blockX, blockY := max(1, ceilDiv(width, room.CellsX)), max(1, ceilDiv(height, room.CellsY))
@@ -136,6 +172,8 @@ func (f Figure) layHeat(l *Layout, room Room) {
 	g := &Grid{Ticks: colours.ticks(room.Ticks, math.MaxInt), Low: plain(values.low), High: plain(values.high), Least: printable(f.Least)}
 	if values.low == values.high {
 		g.Ticks = []Tick{{0, g.Low}}
+	} else if values.high-values.low < narrow*math.Abs(values.low) {
+		colours.high, g.Ticks = values.high, []Tick{{0, g.Low}, {1, g.High}}
 	}
 	g.Cells = make([]Numbers, max(1, ceilDiv(width, blockX)))
 	for x := range g.Cells {
