@@ -9,7 +9,7 @@ linters:
     - depguard
   settings:
     # A cell flows one way:
-    #   terminal, kernel → session → check, lower, vm;  lower → vm, rtype, stdlib;  stdlib → solver.
+    #   terminal, kernel → session → engine → syntax → check → lower → ir → vm;  check, lower → stdlib → solver.
     depguard:
       rules:
         yaegi:
@@ -37,19 +37,36 @@ linters:
           files: ["$all", "!**/cmd/**", "!**/kernel/**", "!**/internal/shell/terminal/**", "!$test"]
           deny:
             - { pkg: github.com/bezout-lab/bezout/internal/session, desc: only front ends use a session }
-        through-session:
-          files: ["**/cmd/repl/**", "**/kernel/**", "**/internal/shell/terminal/**", "!$test"]
+        engine:
+          files: ["$all", "!**/internal/session/**", "!$test"]
           deny:
-            - { pkg: github.com/bezout-lab/bezout/internal/compile/check, desc: front ends go through a session }
-            - { pkg: github.com/bezout-lab/bezout/internal/compile/lower, desc: front ends go through a session }
-            - { pkg: github.com/bezout-lab/bezout/internal/run/vm, desc: front ends go through a session }
+            - { pkg: github.com/bezout-lab/bezout/internal/engine, desc: front ends go through a session }
+        through-engine:
+          files: ["**/cmd/repl/**", "**/kernel/**", "**/internal/shell/**", "**/internal/session/**", "!$test"]
+          deny:
+            - { pkg: github.com/bezout-lab/bezout/internal/compile/check, desc: only the engine checks and runs code }
+            - { pkg: github.com/bezout-lab/bezout/internal/compile/lower, desc: only the engine checks and runs code }
+            - { pkg: github.com/bezout-lab/bezout/internal/compile/ir, desc: only the engine checks and runs code }
+            - { pkg: github.com/bezout-lab/bezout/internal/run/vm, desc: only the engine checks and runs code }
+            - { pkg: github.com/bezout-lab/bezout/internal/run/jit, desc: only the engine checks and runs code }
+        syntax:
+          files: ["**/internal/compile/syntax/**", "!$test"]
+          list-mode: strict
+          allow: ["$gostd"]
+        exact:
+          files: ["**/internal/exact/**", "!$test"]
+          deny:
+            - { pkg: github.com/bezout-lab/bezout/internal/run, desc: numbers know nothing of cells }
+            - { pkg: github.com/bezout-lab/bezout/internal/show, desc: numbers know nothing of screens }
         check:
           files: ["**/internal/compile/check/**", "!$test"]
           deny:
             - { pkg: github.com/bezout-lab/bezout/internal/compile/lower, desc: checking comes first }
+            - { pkg: github.com/bezout-lab/bezout/internal/compile/ir, desc: checking comes first }
             - { pkg: github.com/bezout-lab/bezout/internal/run/vm, desc: checking comes first }
+            - { pkg: github.com/bezout-lab/bezout/internal/run/jit, desc: checking comes first }
         below-lowering:
-          files: ["**/internal/run/vm/**", "**/internal/run/rtype/**", "**/stdlib/**", "!$test"]
+          files: ["**/internal/compile/ir/**", "**/internal/run/**", "**/stdlib/**", "!$test"]
           deny:
             - { pkg: github.com/bezout-lab/bezout/internal/compile/check, desc: this package lies below the checker }
             - { pkg: github.com/bezout-lab/bezout/internal/compile/lower, desc: this package lies below lowering }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bezout-lab/bezout/internal/engine"
 	"github.com/bezout-lab/bezout/stdlib"
 )
 
@@ -92,7 +93,7 @@ func TestComplete(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", marked, got, want)
 		}
 	}
-	if got, want := u.Complete("nor", 3).Matches[0], (Match{"norm", "function", "func(p point) int"}); got != want {
+	if got, want := u.Complete("nor", 3).Matches[0], (engine.Match{Text: "norm", Kind: "function", Signature: "func(p point) int"}); got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -140,7 +141,7 @@ func TestHelpCoversEverything(t *testing.T) {
 		}
 	}
 	for line := range strings.Lines(page) {
-		if len([]rune(line)) > pageWidth {
+		if len([]rune(line)) > 80 {
 			t.Errorf("too wide: %s", line)
 		}
 	}

@@ -6,19 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/run/vm"
-	"github.com/bezout-lab/bezout/internal/show/display"
+	"github.com/bezout-lab/bezout/internal/engine"
 )
-
-// shell is the part of a Session that is not Go: what magics keep.
-type shell struct {
-	inputs []string // every cell, for %history
-	// script is the cells that repeat what has been done since the last %reset.
-	script      []string
-	saved       map[string]string // what %save last wrote to each absolute path
-	previousDir string
-	journal     journal
-}
 
 // Eval runs one cell: Go, with magics on lines of their own between statements.
 // Cancelling ctx is Ctrl-C.
@@ -41,7 +30,7 @@ func (s *Session) Eval(ctx context.Context, cell Cell) (Result, error) {
 func (s *Session) evalParts(ctx context.Context, cell Cell) (result Result, err error) {
 	defer func() {
 		if v := recover(); v != nil { // a fault of ours must not cost the user's variables
-			result, err = Result{}, &Error{Kind: "error", Message: vm.InternalError{Cause: v}.Error()}
+			result, err = Result{}, engine.InternalError(v)
 		}
 	}()
 	// Each part is found only when its turn comes: what !x means depends on x.
@@ -61,7 +50,7 @@ func (s *Session) evalParts(ctx context.Context, cell Cell) (result Result, err 
 		}
 		s.showEarly(result)
 		if p.magic == "" {
-			result, err = s.evalAndRecord(ctx, here)
+			result, err = s.recorded(s.Engine.Eval(ctx, here))
 		} else {
 			result, err = s.runMagic(ctx, p, here)
 		}
@@ -69,10 +58,9 @@ func (s *Session) evalParts(ctx context.Context, cell Cell) (result Result, err 
 	return result, err
 }
 
-func (s *Session) evalAndRecord(ctx context.Context, cell Cell) (Result, error) {
-	value, replay, err := s.evalGo(ctx, cell)
-	s.record(replay)
-	return Result{Value: value}, err
+func (s *Session) recorded(outcome engine.Outcome, err error) (Result, error) {
+	s.record(outcome.Replay)
+	return Result{Value: outcome.Value}, err
 }
 
 // record adds code that repeats what a cell did to the script for %save.
@@ -88,7 +76,7 @@ func (s *Session) showEarly(result Result) {
 		s.printf("%s\n", strings.TrimSuffix(result.Page, "\n"))
 	}
 	if result.Value != nil {
-		display.ScreenOr(s.options.Screen, s.options.Stdout).Show(*result.Value)
+		s.Show(*result.Value)
 	}
 }
 

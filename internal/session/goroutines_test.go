@@ -78,7 +78,7 @@ func TestOnlyTheCellThatFillsTheMemoryIsStopped(t *testing.T) {
 	const fill = "for { all = append(all, make([]byte, 1<<18)); time.Sleep(100 * time.Microsecond) }"
 	limited := func() *typist {
 		runtime.GC()
-		u := newTypistWith(t, Options{MemoryLimit: usedBytes() + 48<<20})
+		u := newTypistWith(t, Options{MemoryLimit: task.HeapBytes() + task.StackBytes() + 48<<20})
 		u.enter("var all [][]byte; var turns atomic.Int64; start := make(chan int)")
 		return u
 	}
@@ -91,4 +91,11 @@ func TestOnlyTheCellThatFillsTheMemoryIsStopped(t *testing.T) {
 	u.enter("go func() { for { turns.Add(1); time.Sleep(time.Millisecond) } }()")
 	u.expect(fill, "error: out of memory[^\n]*")
 	u.expect("for n := turns.Load(); n == turns.Load(); { time.Sleep(time.Millisecond) }; all = nil", "")
+}
+
+// eventually waits for a condition, up to a deadline.
+func eventually(deadline time.Time, holds func() bool) {
+	for !holds() && time.Now().Before(deadline) {
+		time.Sleep(time.Millisecond)
+	}
 }

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
 // DefaultStateDir is the folder for the user's history and journals, or "" if
@@ -59,7 +61,7 @@ func (s *Session) journalStart(input string) {
 			s.tipf("%s\n", notice)
 		}
 	}
-	s.writeJournal("", cellMarker+commentedOut(input)+journalRunning)
+	s.writeJournal("", syntax.CellMarker+commentedOut(input)+journalRunning)
 }
 
 func (s *Session) journalEnd(input string, outcome error) {
@@ -69,7 +71,7 @@ func (s *Session) journalEnd(input string, outcome error) {
 	cells := s.script[s.journal.written:]
 	text := scriptOf(cells)
 	if len(cells) != 1 || cells[0] != strings.TrimSpace(input) || outcome != nil {
-		text += cellMarker + commentedOut(input)
+		text += syntax.CellMarker + commentedOut(input)
 	}
 	if exit, ok := errors.AsType[*ExitError](outcome); outcome != nil && (!ok || !exit.Quit) {
 		text += "// That did not run to its end.\n"
@@ -90,7 +92,7 @@ func (s *Session) journalClose() {
 	s.journal = journal{broken: s.journal.broken}
 }
 
-// commentedOut cannot make a cellMarker or a compiler directive.
+// commentedOut cannot make a syntax.CellMarker or a compiler directive.
 func commentedOut(code string) string {
 	code = strings.NewReplacer("\n", "\n// | ", "\x00", "\uFFFD", "\uFEFF", "\uFFFD").Replace(strings.TrimRight(code, "\n"))
 	return "// | " + strings.ToValidUTF8(code, "\uFFFD") + "\n"

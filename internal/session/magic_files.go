@@ -9,7 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
+	"github.com/bezout-lab/bezout/internal/engine"
 	"github.com/bezout-lab/bezout/internal/textfile"
 )
 
@@ -43,15 +44,13 @@ func (s *Session) magicLoad(ctx context.Context, argument string, cell Cell) (Re
 	if err != nil {
 		return Result{}, err
 	}
-	replay, err := s.evalFile(ctx, &check.Source{Name: path, Text: string(source), Native: cell.native})
-	s.record(replay)
-	return Result{}, err
+	return s.recorded(s.Load(ctx, Cell{Name: path, Code: string(source), Native: cell.Native}))
 }
 
 func scriptOf(cells []string) string {
 	var script strings.Builder
 	for _, code := range cells {
-		script.WriteString(cellMarker + code + "\n")
+		script.WriteString(syntax.CellMarker + code + "\n")
 	}
 	return script.String()
 }
@@ -87,7 +86,7 @@ func (s *Session) magicSave(_ context.Context, argument string, _ Cell) (Result,
 	}
 	s.saved[path] = script
 	s.tipf("Saved %s to %s.\n", countOf(len(s.script), "cell"), name)
-	s.warnf("%s", strings.Join(replayWarnings(script), ""))
+	s.warnf("%s", strings.Join(engine.ReplayWarnings(script), ""))
 	return Result{}, nil
 }
 

@@ -9,22 +9,12 @@ import (
 	"time"
 )
 
-// times are readings of two clocks, or the differences between readings.
-type times struct{ wall, cpu time.Duration }
-
-var processStart = time.Now()
-
-func now() times { return times{time.Since(processStart), cpuTime()} }
-
-func (t times) plus(u times) times  { return times{t.wall + u.wall, t.cpu + u.cpu} }
-func (t times) minus(u times) times { return times{t.wall - u.wall, t.cpu - u.cpu} }
-
 // timed runs f, and tells apart the time that it spent compiling native code.
-func (s *Session) timed(f func()) (running, building times) {
-	start, built := now(), s.native.building
+func (s *Session) timed(f func()) (running, building time.Duration) {
+	start, built := time.Now(), s.Building()
 	f()
-	building = s.native.building.minus(built)
-	return now().minus(start).minus(building), building
+	building = s.Building() - built
+	return time.Since(start) - building, building
 }
 
 // briefBuild is the most compiling that is not worth a mention.
@@ -32,13 +22,14 @@ const briefBuild = 50 * time.Millisecond
 
 func (s *Session) magicTime(ctx context.Context, code string, cell Cell) (result Result, err error) {
 	cell.Code = code
+	cpu := cpuTime()
 	running, building := s.timed(func() { result, err = s.evalParts(ctx, cell) })
 	if err != nil {
 		return result, err
 	}
-	report := fmt.Sprintf("wall time %s, CPU time %s", formatDuration(running.wall.Seconds()), formatDuration(running.cpu.Seconds()))
-	if building.wall > briefBuild {
-		report += fmt.Sprintf(", after %s of compiling", formatDuration(building.wall.Seconds()))
+	report := fmt.Sprintf("wall time %s, CPU time %s", formatDuration(running.Seconds()), formatDuration((cpuTime() - cpu).Seconds()))
+	if building > briefBuild {
+		report += fmt.Sprintf(", after %s of compiling", formatDuration(building.Seconds()))
 	}
 	s.printf("%s\n", report)
 	return result, nil
@@ -53,7 +44,7 @@ const (
 
 func (s *Session) magicTimeit(ctx context.Context, code string, cell Cell) (Result, error) {
 	if strings.HasPrefix(strings.TrimSpace(code), nativeMagic) {
-		code, cell.native = blankOut(code, nativeMagic), true
+		code, cell.Native = blankOut(code, nativeMagic), true
 	}
 	if p := firstPart(code, s.isGoLine); p.magic != "" || p.size < len(code) {
 		return Result{}, errors.New("only Go can be repeated, not a magic or a command")
@@ -61,9 +52,7 @@ func (s *Session) magicTimeit(ctx context.Context, code string, cell Cell) (Resu
 		return Result{}, errUsage
 	}
 	cell.Code = code
-	replay, err := s.repeat(ctx, cell, s.timeRounds)
-	s.record(replay)
-	return Result{}, err
+	return s.recorded(s.Repeat(ctx, cell, s.timeRounds))
 }
 
 // timeRounds finds how many runs fill a round, and reports on several such rounds.
@@ -71,11 +60,10 @@ func (s *Session) timeRounds(run func(n int) error) (err error) {
 	var rounds []float64 // seconds a run
 	runs := 1
 	for spent := time.Duration(0); len(rounds) < timeitRounds && spent < timeitBudget; {
-		running, _ := s.timed(func() { err = run(runs) })
+		took, _ := s.timed(func() { err = run(runs) })
 		if err != nil {
 			return err
 		}
-		took := running.wall
 		if len(rounds) == 0 && took < timeitRound && runs < timeitRuns {
 			growth := min(100, 1.2*float64(timeitRound)/float64(max(took, 1)))
 			runs = min(int(float64(runs)*growth)+1, timeitRuns)

@@ -1,15 +1,15 @@
 package session
 
 import (
-	"cmp"
 	"go/parser"
-	"go/scanner"
 	"go/token"
 	"go/types"
-	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
 // A part is the start of a cell: either Go, or one magic.
@@ -30,7 +30,7 @@ func firstPart(code string, isGo ambiguity) part {
 		switch {
 		case p.magic != "" && start == 0:
 			return withCode(p, code, len(line))
-		case p.magic != "" && statusOfGo(code[:start]) != Incomplete:
+		case p.magic != "" && syntax.StatusOf(code[:start]) != Incomplete:
 			return part{size: start}
 		}
 		start += len(line)
@@ -64,7 +64,7 @@ func magicOn(line, above string, isGo ambiguity) part {
 		if m := negation().FindStringSubmatch(line); m == nil || m[2]+m[3] == "" && !isGo(above, m[1], true) {
 			return part{magic: "!", argument: line[1:]}
 		}
-	case strings.HasPrefix(line, "?"), strings.HasSuffix(line, "?") && lastToken(line) == token.ILLEGAL:
+	case strings.HasPrefix(line, "?"), strings.HasSuffix(line, "?") && syntax.Last(line).Kind == token.ILLEGAL:
 		if topic := strings.Trim(line, "? \t"); isTopic(topic) {
 			return part{magic: "%help", argument: topic}
 		}
@@ -88,8 +88,7 @@ func isTopic(text string) bool {
 // of one that takes Go is that Go in its place: the magic's name becomes spaces.
 func withCode(p part, code string, size int) part {
 	p.size = size
-	m := findMagic(p.magic)
-	if m == nil || m.takes != takesGo {
+	if !TakesGo(p.magic) {
 		return p
 	}
 	code = blankOut(code, p.magic)
@@ -113,8 +112,7 @@ func blankOut(code, name string) string {
 
 // isGoLine is the session's ambiguity: a line is Go if it could be right as Go.
 func (s *Session) isGoLine(above, name string, negated bool) bool {
-	obj, _, _ := s.scopeAt(above, len(above)).Resolve(name)
-	switch obj.(type) {
+	switch s.Lookup(above, name).(type) {
 	case nil:
 		return false
 	case *types.Var, *types.Const:
@@ -122,6 +120,12 @@ func (s *Session) isGoLine(above, name string, negated bool) bool {
 	}
 	return !negated
 }
+
+// A Status says whether code is ready to be evaluated.
+type Status = syntax.Status
+
+// These are as in package syntax.
+const Complete, Incomplete, Invalid = syntax.Complete, syntax.Incomplete, syntax.Invalid
 
 // StatusOf says whether code is ready to be evaluated.
 func StatusOf(code string) Status {
@@ -133,14 +137,14 @@ func StatusOf(code string) Status {
 		code = code[p.size:]
 		switch m := findMagic(p.magic); {
 		case p.magic == "":
-			status = statusOfGo(text)
+			status = syntax.StatusOf(text)
 		case p.magic == "!" && continuesAsGo(text):
-			return statusOfGo(text + code)
+			return syntax.StatusOf(text + code)
 		case m == nil:
 			status = Invalid
-		case m.takes == takesGo && strings.HasPrefix(p.magic, "%%") && isBlank(p.argument):
+		case m.takes.isGo() && strings.HasPrefix(p.magic, "%%") && isBlank(p.argument):
 			status = Incomplete
-		case m.takes == takesGo:
+		case m.takes.isGo():
 			status = StatusOf(p.argument)
 		}
 	}
@@ -148,13 +152,13 @@ func StatusOf(code string) Status {
 }
 
 // EndsCell reports whether a statement that follows the head of a %% magic
-// starts another cell, where cells have no visible end. Any magic does, except
-// one that times a statement of a compiled cell.
+// starts another cell, where cells have no visible end. Any magic does, but see takesCell.
 func EndsCell(head, statement string) bool {
 	for statement != "" {
 		p := firstPart(statement, neverGo)
 		if p.magic != "" {
-			return !strings.HasPrefix(p.magic, "%time") || !strings.Contains(head, nativeMagic)
+			holds := func(m magic) bool { return m.takes == takesCell && strings.Contains(head, m.name) }
+			return !TakesGo(p.magic) || strings.HasPrefix(p.magic, "%%") || !slices.ContainsFunc(magics(), holds)
 		}
 		statement = statement[p.size:]
 	}
@@ -167,49 +171,11 @@ func neverGo(string, string, bool) bool { return false }
 // continuesAsGo reports whether a line like "!ok &&" is unfinished. No shell
 // command ends so.
 func continuesAsGo(line string) bool {
-	last := lastToken(line)
+	last := syntax.Last(line).Kind
 	return last == token.LAND || last == token.LOR
-}
-
-// A lexeme is a token with its place in the code.
-type lexeme struct {
-	token      token.Token
-	start, end int
-	text       string
-}
-
-// lexemes yields code's tokens, without the semicolons that Go inserts. It reads
-// past mistakes.
-func lexemes(code string, mode scanner.Mode) iter.Seq[lexeme] {
-	return func(yield func(lexeme) bool) {
-		file := token.NewFileSet().AddFile("", -1, len(code))
-		var s scanner.Scanner
-		for s.Init(file, []byte(code), nil, mode); ; {
-			pos, tok, text := s.Scan()
-			if tok == token.SEMICOLON && text == "\n" {
-				continue
-			}
-			text = cmp.Or(text, tok.String())
-			start := file.Offset(pos)
-			if tok == token.EOF || !yield(lexeme{tok, start, min(start+len(text), len(code)), text}) {
-				return
-			}
-		}
-	}
-}
-
-func lastToken(code string) token.Token {
-	last := token.EOF
-	for l := range lexemes(code, scanner.ScanComments) {
-		last = l.token
-	}
-	return last
 }
 
 // isBlank reports whether code has only white space and finished comments.
 func isBlank(code string) bool {
-	for range lexemes(code, 0) {
-		return false
-	}
-	return statusOfGo(code) == Complete
+	return syntax.First(code) == token.EOF && syntax.StatusOf(code) == Complete
 }

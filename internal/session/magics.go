@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
-	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/engine"
 )
 
 // A magic is a command to the session rather than Go.
@@ -32,7 +31,18 @@ const (
 	takesPath
 	// takesGo is one statement, or the rest of the cell if the name starts with %%.
 	takesGo
+	// takesCell is takesGo for a %% magic whose cell, at the prompt too, goes on
+	// past the magics that take one statement.
+	takesCell
 )
+
+func (k argumentKind) isGo() bool { return k >= takesGo }
+
+// TakesGo reports whether Go follows the name of a magic.
+func TakesGo(name string) bool {
+	m := findMagic(name)
+	return m != nil && m.takes.isGo()
+}
 
 // magics is the one table for the prompt and the kernel. It is a function because
 // %help both is in it and reads it.
@@ -55,7 +65,7 @@ func magics() []magic {
 			takesGo, (*Session).magicTimeit},
 		{nativeMagic, "", "Compile the cell's functions and loops, and the earlier functions that they call.",
 			"They stay compiled for later cells, and share all variables with them. It needs the Go\nthat built this program and a C compiler; without them the cell is interpreted.",
-			takesGo, (*Session).magicNative},
+			takesCell, (*Session).magicNative},
 		{"%load", "FILE", "Run a script here, keeping what it declares.", "",
 			takesPath, (*Session).magicLoad},
 		{"%save", "[-f] FILE", "Write the successful cells as a script.",
@@ -117,11 +127,6 @@ func (m *magic) synopsis() string {
 	return strings.TrimSpace(m.name + " " + m.usage)
 }
 
-func magicError(cell Cell, err error) error {
-	at := check.Position{Source: cell.source(), Offset: len(cell.Code) - len(strings.TrimLeft(cell.Code, " \t"))}
-	return &Error{Kind: "error", Message: err.Error(), report: formatProblem(check.Problem{Position: at, Message: err.Error()})}
-}
-
 // errUsage is a magic's answer to an argument of the wrong form.
 var errUsage = errors.New("usage")
 
@@ -132,7 +137,7 @@ func (s *Session) runMagic(ctx context.Context, p part, cell Cell) (Result, erro
 	switch {
 	case m == nil:
 		err = fmt.Errorf("there is no magic %s; %s", p.magic, cmp.Or(otherKernelsMagics[p.magic], hintFor(p.magic, magicNames())))
-	case m.takes == takesNothing && p.argument != "", m.takes == takesGo && isBlank(p.argument):
+	case m.takes == takesNothing && p.argument != "", m.takes.isGo() && isBlank(p.argument):
 		err = errUsage
 	default:
 		result, err = m.run(s, ctx, p.argument, cell)
@@ -146,35 +151,25 @@ func (s *Session) runMagic(ctx context.Context, p part, cell Cell) (Result, erro
 	} else if err == errUsage {
 		err = fmt.Errorf("usage: %s", m.synopsis())
 	}
-	return result, magicError(cell, err)
+	return result, engine.ErrorAt(cell, err)
 }
 
 func (s *Session) magicWho(ctx context.Context, _ string, _ Cell) (Result, error) {
-	var list strings.Builder
-	table := tabwriter.NewWriter(&list, 0, 0, 2, ' ', 0)
-	for _, obj := range s.names() {
-		fprintf(table, "%s\t%s\t%s\n", obj.Name(), shorten(kindAndType(obj), 60), shorten(s.valueText(ctx, obj), 40))
-		if ctx.Err() != nil {
-			return Result{}, ErrInterrupted
-		}
-	}
-	_ = table.Flush() // to memory
-	for line := range strings.Lines(list.String()) {
+	list, err := s.Listing(ctx)
+	for line := range strings.Lines(list) {
 		s.printf("%s\n", strings.TrimRight(line, " \n"))
 	}
-	if list.Len() == 0 {
+	if list == "" && err == nil {
 		s.printf("Nothing is declared.\n")
 	}
-	return Result{}, nil
+	return Result{}, err
 }
 
-// shorten makes text one line of at most n characters.
-func shorten(text string, n int) string {
-	line, _, cut := strings.Cut(strings.ReplaceAll(text, "\t", " "), "\n")
-	if runes := []rune(line); cut || len(runes) > n {
-		return string(runes[:min(len(runes), n-1)]) + "…"
-	}
-	return line
+const nativeMagic = "%%native"
+
+func (s *Session) magicNative(ctx context.Context, code string, cell Cell) (Result, error) {
+	cell.Code, cell.Native = code, true
+	return s.evalParts(ctx, cell)
 }
 
 func (s *Session) magicHistory(_ context.Context, argument string, cell Cell) (Result, error) {
@@ -201,8 +196,8 @@ func (s *Session) magicReset(_ context.Context, argument string, _ Cell) (Result
 	if argument != "" && argument != "-f" { // IPython's users type -f
 		return Result{}, errUsage
 	}
-	s.Close()
-	s.start()
+	s.journalClose()
+	s.Reset()
 	s.script = nil
 	return Result{}, nil
 }

@@ -101,7 +101,7 @@ func TestASlowCellIsToldOfNativeOnce(t *testing.T) {
 	if _, err := s.Eval(ctx, Cell{Code: "for {}"}); !errors.Is(err, ErrInterrupted) {
 		t.Fatal(err)
 	}
-	mustEval(t, s, "for start := time.Now(); time.Since(start) < %d; {}", slowInterpreting+time.Second)
+	mustEval(t, s, "for start := time.Now(); time.Since(start) < %d; {}", 4*time.Second)
 	if n := strings.Count(warnings.String(), "%%native"); n != 1 {
 		t.Errorf("suggested %d times: %s", n, warnings.String())
 	}

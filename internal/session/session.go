@@ -1,22 +1,16 @@
-// Package session is the one evaluator, under the prompt, scripts and the kernel.
-//
-// It passes a cell through check, lower and vm, runs it as a task that can be
-// interrupted, and keeps what the cell declared. It knows nothing of terminals
-// or sockets.
+// Package session is what the prompt, scripts and the kernel talk to: an engine
+// with magics, a history and a journal. It knows nothing of terminals or sockets.
 package session
 
 import (
-	"go/types"
+	"cmp"
 	"io"
 	"strings"
 
-	"github.com/bezout-lab/bezout/internal/compile/check"
-	"github.com/bezout-lab/bezout/internal/compile/lower"
-	"github.com/bezout-lab/bezout/internal/compile/syntax"
+	"github.com/bezout-lab/bezout/internal/engine"
 	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/show/display"
 	"github.com/bezout-lab/bezout/solver/progress"
-	"github.com/bezout-lab/bezout/stdlib"
 )
 
 // Options connect a Session to a front end. The zero value reads and writes nothing.
@@ -45,18 +39,16 @@ type Options struct {
 	SuggestNative bool
 }
 
-// A Cell is one input.
-type Cell struct {
-	Code string
-	// Name is used in positions; "" gives "cell N".
-	Name string
-	// Line is the line of Name on which Code starts; 0 means 1.
-	Line int
-	// Silent leaves no trace in ans, %history or %save.
-	Silent bool
+// These are the engine's, so that a front end needs only this package.
+type (
+	Cell       = engine.Cell
+	Error      = engine.Error
+	ExitError  = engine.ExitError
+	Completion = engine.Completion
+)
 
-	native bool
-}
+// ErrInterrupted is the error of a cell whose context was cancelled.
+var ErrInterrupted = engine.ErrInterrupted
 
 // A Result is what a cell has to show at its end.
 type Result struct {
@@ -68,19 +60,14 @@ type Result struct {
 
 // A Session evaluates cells, one call at a time.
 type Session struct {
-	shell
+	*engine.Engine
 	options Options
-	library *stdlib.Library
-	checker *check.Checker
-	env     *check.Env
-	program *lower.Program
-	native  nativeState
-	input   *countedInput
-	// effects has those of each function, and of each type's methods together.
-	effects  map[string]effects
-	watchdog watchdog
-	// earlier holds the tasks of cells that have ended, whose goroutines may go on.
-	earlier []*task.Task
+	inputs  []string // every cell, for %history
+	// script is the cells that repeat what has been done since the last %reset.
+	script      []string
+	saved       map[string]string // what %save last wrote to each absolute path
+	previousDir string
+	journal     journal
 }
 
 // New returns a Session with nothing declared.
@@ -88,55 +75,16 @@ func New(options Options) *Session {
 	if options.Stdin == nil {
 		options.Stdin = task.NewInput(strings.NewReader(""))
 	}
-	if options.Stdout == nil {
-		options.Stdout = io.Discard
-	}
-	if options.Stderr == nil {
-		options.Stderr = io.Discard
-	}
-	if options.Tips == nil {
-		options.Tips = options.Stderr
-	}
-	if options.MemoryLimit == 0 {
-		options.MemoryLimit = defaultMemoryLimit(options.Stderr)
-	}
-	s := &Session{options: options, library: stdlib.New(options.Args), input: &countedInput{Input: options.Stdin}}
-	s.checker = check.New(s.library)
-	s.start()
-	return s
+	options.Stdout, options.Stderr = cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard)
+	options.Tips = cmp.Or(options.Tips, options.Stderr)
+	return &Session{options: options, Engine: engine.New(engine.Options{
+		Env:  task.Env{Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Screen: options.Screen, MemoryLimit: options.MemoryLimit},
+		Tips: options.Tips, Progress: options.Progress, Args: options.Args, Attended: options.Attended, SuggestNative: options.SuggestNative,
+	})}
 }
 
-func (s *Session) start() {
-	s.env, s.program = new(check.Env), lower.New(s.library, s.options.MemoryLimit)
-	s.effects = map[string]effects{}
-}
-
-// Close stops the goroutines that cells have left running, and finishes the journal.
+// Close finishes the journal, and stops the goroutines that cells have left running.
 func (s *Session) Close() {
 	s.journalClose()
-	s.stopEarlier()
-	s.native.functions.Close()
-	s.program.Close()
-}
-
-// A Status says whether code is ready to be evaluated.
-type Status int
-
-const (
-	// Complete code parses.
-	Complete Status = iota
-	// Incomplete code wants more lines.
-	Incomplete
-	// Invalid code has a syntax error that no more lines would mend.
-	Invalid
-)
-
-func statusOfGo(code string) Status { return Status(syntax.StatusOf(code)) }
-
-func (s *Session) names() []types.Object { return s.env.Objects() }
-
-func (s *Session) sourceOf(name string) (string, bool) { return s.env.Source(name) }
-
-func (s *Session) scopeAt(code string, cursor int) check.View {
-	return s.checker.ViewAt(s.env, code, cursor)
+	s.Engine.Close()
 }

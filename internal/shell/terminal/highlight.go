@@ -4,6 +4,8 @@ import (
 	"go/scanner"
 	"go/token"
 	"strings"
+
+	"github.com/bezout-lab/bezout/internal/session"
 )
 
 // highlight colours a line of a cell. literal opens the raw string or comment
@@ -17,7 +19,7 @@ func (s *stream) highlight(literal, line string) string {
 		case '%':
 			name := strings.Fields(command)[0]
 			indent, rest, _ := strings.Cut(line, name)
-			if painted.WriteString(indent + s.paint(bold, name)); !strings.Contains(name, "%time") {
+			if painted.WriteString(indent + s.paint(bold, name)); !session.TakesGo(name) {
 				return painted.String() + rest
 			}
 			line = rest

@@ -1,4 +1,4 @@
-package session
+package engine
 
 import (
 	"go/ast"
@@ -6,22 +6,23 @@ import (
 	"slices"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
 // advise speaks of code that is right as Go, and yet will seem to do nothing.
-func (s *Session) advise(source *check.Source, units []*check.Unit) {
+func (e *Engine) advise(source *syntax.Source, units []*check.Unit) {
 	var declaresMain, acts bool
 	for _, unit := range units {
 		look := func(n ast.Node) bool {
 			if statement, ok := n.(*ast.ExprStmt); ok && !unit.Shown[statement] && makesPicture(statement.X, unit.Info) {
-				s.warn([]check.Problem{{
-					Position: s.checker.Position(statement.Pos()), Message: "this value is not shown", Hint: "to show it, pass it to Display",
+				e.warn([]syntax.Problem{{
+					Position: e.checker.Position(statement.Pos()), Message: "this value is not shown", Hint: "to show it, pass it to Display",
 				}})
 			}
 			return true
 		}
 		for _, decl := range unit.Declarations {
-			if fn, ok := decl.(*ast.FuncDecl); ok && s.checker.Position(fn.Pos()).Source == source {
+			if fn, ok := decl.(*ast.FuncDecl); ok && e.checker.Position(fn.Pos()).Source == source {
 				declaresMain = declaresMain || fn.Name.Name == "main" && fn.Recv == nil
 				ast.Inspect(fn, look)
 			}
@@ -29,13 +30,10 @@ func (s *Session) advise(source *check.Source, units []*check.Unit) {
 		for _, statement := range unit.Body {
 			ast.Inspect(statement, look)
 		}
-		acts = acts || unit.Main || slices.ContainsFunc(unit.Body, func(s ast.Stmt) bool {
-			_, defines := s.(*ast.DeclStmt)
-			return !defines
-		})
+		acts = acts || unit.Main || slices.ContainsFunc(unit.Body, syntax.IsAction)
 	}
 	if declaresMain && !acts {
-		s.tipf("main is declared, but has not run. Enter main() to run it, or start its cell with package main.\n")
+		e.tipf("main is declared, but has not run. Enter main() to run it, or start its cell with package main.\n")
 	}
 }
 

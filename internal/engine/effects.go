@@ -1,4 +1,4 @@
-package session
+package engine
 
 import (
 	"go/ast"
@@ -21,24 +21,24 @@ type effects struct {
 }
 
 // noteEffects keeps those of a unit's declarations. A method's are added to its type's.
-func (s *Session) noteEffects(unit *check.Unit) {
+func (e *Engine) noteEffects(unit *check.Unit) {
 	for _, decl := range unit.Declarations {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			name, e := decl.Name.Name, effects{}
+			name, fx := decl.Name.Name, effects{}
 			if decl.Recv != nil {
-				e.add(decl.Recv, unit.Info)
-				name = e.uses[0]
-				e = s.effects[name]
+				fx.add(decl.Recv, unit.Info)
+				name = fx.uses[0]
+				fx = e.effects[name]
 			}
-			e.add(decl, unit.Info)
-			s.effects[name] = e
+			fx.add(decl, unit.Info)
+			e.effects[name] = fx
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
 				if spec, ok := spec.(*ast.TypeSpec); ok {
-					e := s.effects[spec.Name.Name]
-					e.add(spec, unit.Info)
-					s.effects[spec.Name.Name] = e
+					fx := e.effects[spec.Name.Name]
+					fx.add(spec, unit.Info)
+					e.effects[spec.Name.Name] = fx
 				}
 			}
 		}
@@ -47,11 +47,11 @@ func (s *Session) noteEffects(unit *check.Unit) {
 
 // mayHaveChanged reports whether the statements that a job has started, from an
 // offset on, or the functions that they reach, may have changed a variable.
-func (s *Session) mayHaveChanged(j *job, offset int) bool {
+func (e *Engine) mayHaveChanged(j *job, offset int) bool {
 	var all effects
 	for _, step := range j.steps[:j.started] {
 		for _, statement := range step.unit.Body {
-			if at := s.checker.Position(statement.Pos()); at.Source == nil || at.Offset >= offset {
+			if at := e.checker.Position(statement.Pos()); at.Source == nil || at.Offset >= offset {
 				all.add(statement, step.unit.Info)
 			}
 		}
@@ -60,26 +60,26 @@ func (s *Session) mayHaveChanged(j *job, offset int) bool {
 		name := all.uses[0]
 		if all.uses = all.uses[1:]; !seen[name] {
 			seen[name] = true
-			e := s.effects[name]
-			all = effects{all.exposes || e.exposes, all.writes || e.writes, append(all.uses, e.uses...)}
+			fx := e.effects[name]
+			all = effects{all.exposes || fx.exposes, all.writes || fx.writes, append(all.uses, fx.uses...)}
 		}
 	}
 	return all.exposes && all.writes
 }
 
-func (e *effects) add(root ast.Node, info *types.Info) {
+func (fx *effects) add(root ast.Node, info *types.Info) {
 	change := func(targets ...ast.Expr) {
-		e.writes = true
+		fx.writes = true
 		for _, target := range targets {
 			if id, ok := ast.Unparen(target).(*ast.Ident); ok && isGlobal(info.Uses[id]) {
-				e.exposes = true
+				fx.exposes = true
 			}
 		}
 	}
 	ast.Inspect(root, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.Ident:
-			e.mention(info.Uses[n])
+			fx.mention(info.Uses[n])
 		case *ast.AssignStmt:
 			if n.Tok != token.DEFINE {
 				change(n.Lhs...)
@@ -90,7 +90,7 @@ func (e *effects) add(root ast.Node, info *types.Info) {
 			if n.Tok == token.ASSIGN {
 				change(n.Key, n.Value)
 			}
-			e.writes = e.writes || !isPlain(info.TypeOf(n.X)) // it may be a channel or a function
+			fx.writes = fx.writes || !isPlain(info.TypeOf(n.X)) // it may be a channel or a function
 		case *ast.UnaryExpr:
 			if n.Op == token.AND || n.Op == token.ARROW {
 				change(n.X)
@@ -98,19 +98,19 @@ func (e *effects) add(root ast.Node, info *types.Info) {
 		case *ast.SendStmt:
 			change()
 		case *ast.CallExpr:
-			e.writes = e.writes || !onlyReads(n, info)
+			fx.writes = fx.writes || !onlyReads(n, info)
 		}
 		return true
 	})
 }
 
-func (e *effects) mention(obj types.Object) {
+func (fx *effects) mention(obj types.Object) {
 	switch obj.(type) {
 	case *types.Var:
-		e.exposes = e.exposes || isGlobal(obj) && !isPlain(obj.Type())
+		fx.exposes = fx.exposes || isGlobal(obj) && !isPlain(obj.Type())
 	case *types.Func, *types.TypeName:
-		if name := check.Plain(obj.Name()); check.IsUsers(obj) && !slices.Contains(e.uses, name) {
-			e.uses = append(e.uses, name)
+		if name := check.Plain(obj.Name()); check.IsUsers(obj) && !slices.Contains(fx.uses, name) {
+			fx.uses = append(fx.uses, name)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package session
+package engine
 
 import (
 	"context"
@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/bezout-lab/bezout/internal/run/task"
-	"github.com/bezout-lab/bezout/internal/show/chart"
 	"github.com/bezout-lab/bezout/solver/progress"
 )
 
@@ -31,11 +30,8 @@ func (in *countedInput) ReadContext(ctx context.Context, p []byte) (int, error) 
 	return in.Input.ReadContext(ctx, p)
 }
 
-func (s *Session) newTask(ctx context.Context) *task.Task {
-	return task.New(progress.With(ctx, s.options.Progress), task.Env{
-		Stdin: s.input, Stdout: s.options.Stdout, Stderr: s.options.Stderr,
-		Screen: s.options.Screen, Charts: chart.Renderer{}, MemoryLimit: s.options.MemoryLimit,
-	})
+func (e *Engine) newTask(ctx context.Context) *task.Task {
+	return task.New(progress.With(ctx, e.options.Progress), e.options.Env)
 }
 
 // launch runs f as the main goroutine of t. The channel is closed when that has ended.
@@ -64,33 +60,33 @@ func outlive(t *task.Task) {
 }
 
 // run runs f as a new task, until it returns or something stops the task.
-func (s *Session) run(ctx context.Context, hints bool, f func()) error {
-	t := s.newTask(ctx)
+func (e *Engine) run(ctx context.Context, hints bool, f func()) error {
+	t := e.newTask(ctx)
 	var leftFirst atomic.Bool // f ended, by returning or panicking, with no other goroutine about
 	done := launch(t, func() {
 		defer func() { leftFirst.Store(!t.Stopped() && t.Live() == 0) }()
 		f()
 	})
 	ended := func() bool { return isClosed(done) && t.Live() == 0 }
-	s.watchdog.watch(t, ended)
+	e.watchdog.watch(t, ended)
 	if hints {
-		defer s.suggestNative(t)()
+		defer e.suggestNative(t)()
 	}
-	s.wait(ctx, t, done)
+	e.wait(ctx, t, done)
 	if !t.Stopped() {
-		s.leaveRunning(t)
+		e.leaveRunning(t)
 		return nil
 	}
 	cause := context.Cause(t.Context())
 	if !eventually(time.Now().Add(patience), ended) && cause == ErrInterrupted {
-		s.warnf("A library call, or the unwinding of deep recursion, will finish in the background. None of the cell's own code will run.\n")
+		e.warnf("A library call, or the unwinding of deep recursion, will finish in the background. None of the cell's own code will run.\n")
 	}
 	if p, ok := cause.(*task.Panic); ok && leftFirst.Load() {
-		failure := s.panicError(p)
+		failure := e.panicError(p)
 		failure.statement = recurringAt(p)
 		return failure
 	}
-	return s.runError(cause)
+	return e.runError(cause)
 }
 
 // recurringAt returns the outermost call of a panic that the same code would meet again.
@@ -123,23 +119,23 @@ func eventually(deadline time.Time, ended func() bool) bool {
 
 // leaveRunning looks after the task of a cell that has ended, which may still
 // have goroutines, or timers that will start some.
-func (s *Session) leaveRunning(t *task.Task) {
-	s.earlier = append(s.earlier, t)
+func (e *Engine) leaveRunning(t *task.Task) {
+	e.earlier = append(e.earlier, t)
 	context.AfterFunc(t.Context(), func() {
 		if cause := context.Cause(t.Context()); cause != errClosed {
-			s.warnf("A goroutine of an earlier cell has failed, and the others of that cell were stopped:\n%v\n", s.runError(cause))
+			e.warnf("A goroutine of an earlier cell has failed, and the others of that cell were stopped:\n%v\n", e.runError(cause))
 		}
 	})
 }
 
 // stopEarlier stops whatever earlier cells have left running.
-func (s *Session) stopEarlier() {
+func (e *Engine) stopEarlier() {
 	deadline := time.Now().Add(patience)
-	for _, t := range s.earlier {
+	for _, t := range e.earlier {
 		t.Stop(errClosed)
 	}
-	for _, t := range s.earlier {
+	for _, t := range e.earlier {
 		eventually(deadline, func() bool { return t.Live() == 0 })
 	}
-	s.earlier = nil
+	e.earlier = nil
 }

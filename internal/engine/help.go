@@ -1,13 +1,13 @@
-package session
+package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
 	"strings"
+	"text/tabwriter"
 	"time"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
@@ -18,58 +18,61 @@ import (
 const pageWidth = 80
 
 // Defines reports whether a name means anything in the next cell.
-func (s *Session) Defines(name string) bool {
-	obj, _, _ := s.scopeAt("", 0).Resolve(name)
-	return obj != nil
+func (e *Engine) Defines(name string) bool { return e.Lookup("", name) != nil }
+
+// Lookup returns what a name means after some code of the next cell, or nil.
+func (e *Engine) Lookup(above, name string) types.Object {
+	obj, _, _ := e.scopeAt(above, len(above)).Resolve(name)
+	return obj
 }
 
-func (s *Session) magicHelp(ctx context.Context, topic string, _ Cell) (Result, error) {
-	if topic == "" {
-		return Result{Page: overview()}, nil
-	}
-	page, found := s.describe(ctx, s.scopeAt("", 0), topic)
-	if !found {
-		page, found = describeMagic("%" + topic)
-	}
-	if !found {
-		known := slices.Concat(stdlib.PreludeNames(), magicNames(), objectNames(s.names()))
-		return Result{}, fmt.Errorf("there is no help for %s; %s", topic, hintFor(topic, known))
-	}
-	return Result{Page: page}, nil
+// Help explains an expression or an import path.
+func (e *Engine) Help(ctx context.Context, topic string) (page string, found bool) {
+	return e.describe(ctx, e.scopeAt("", 0), topic)
 }
 
-func objectNames(objects []types.Object) (names []string) {
-	for _, obj := range objects {
+// Names lists the built-ins and the user's names.
+func (e *Engine) Names() []string {
+	names := stdlib.PreludeNames()
+	for _, obj := range e.env.Objects() {
 		names = append(names, obj.Name())
 	}
 	return names
 }
 
-// hintFor says what to try in place of a word that is not known.
-func hintFor(word string, known []string) string {
-	return cmp.Or(check.Suggest(word, known), "%help lists what there is")
+// Suggest returns "did you mean X?" if X is near enough to word, and otherwise "".
+func Suggest(word string, known []string) string { return check.Suggest(word, known) }
+
+// Listing is a table of the user's names, with their types and values.
+func (e *Engine) Listing(ctx context.Context) (string, error) {
+	var list strings.Builder
+	table := tabwriter.NewWriter(&list, 0, 0, 2, ' ', 0)
+	for _, obj := range e.env.Objects() {
+		fprintf(table, "%s\t%s\t%s\n", obj.Name(), shorten(kindAndType(obj), 60), shorten(e.valueText(ctx, obj), 40))
+		if ctx.Err() != nil {
+			return "", ErrInterrupted
+		}
+	}
+	err := table.Flush()
+	return list.String(), err
 }
 
-func overview() string {
+// Overview lists the built-ins.
+func Overview() string {
 	var page strings.Builder
-	page.WriteString("A cell is Go, and its last expression is shown.\n" +
-		"Standard packages need no import, names can be declared again, and ans is the\n" +
-		"last value. NAME? gives a name's meaning, limits, cost and an example.\n")
-	row := func(name, summary string) {
-		const column = 21
-		fmt.Fprintf(&page, "  %-*s %s\n", column-3, name, wrap(phrases(summary), " ", column))
-	}
 	for _, group := range stdlib.Groups() {
 		fmt.Fprintf(&page, "\n%s\n", group.Title)
 		for _, doc := range group.Docs {
-			row(doc.Name, strings.TrimPrefix(strings.TrimPrefix(doc.Summary, "A "), doc.Name+" "))
+			page.WriteString(HelpRow(doc.Name, strings.TrimPrefix(strings.TrimPrefix(doc.Summary, "A "), doc.Name+" ")))
 		}
 	}
-	page.WriteString("\nMagics\n")
-	for _, m := range magics() {
-		row(m.synopsis(), m.summary)
-	}
 	return page.String()
+}
+
+// HelpRow is an entry in a list of help.
+func HelpRow(name, summary string) string {
+	const column = 21
+	return fmt.Sprintf("  %-*s %s\n", column-3, name, wrap(phrases(summary), " ", column))
 }
 
 // phrases are the words of a text, with each formula as one.
@@ -111,43 +114,28 @@ func paragraphs(texts ...string) string {
 	return strings.Join(slices.DeleteFunc(texts, func(t string) bool { return t == "" }), "\n\n") + "\n"
 }
 
-func describeMagic(name string) (page string, found bool) {
-	switch name {
-	case "$":
-		name = "!"
-	case "quit":
-		name = "exit"
-	}
-	m := findMagic(name)
-	if m == nil {
-		return "", false
-	}
-	return paragraphs(m.synopsis(), m.summary, m.details), true
-}
-
-// describe explains a magic, an import path or an expression.
-func (s *Session) describe(ctx context.Context, view check.View, topic string) (page string, found bool) {
+func (e *Engine) describe(ctx context.Context, view check.View, topic string) (page string, found bool) {
 	obj, typ, ok := view.Resolve(topic)
 	if !ok {
 		if doc, ok := stdlib.Help(topic); ok {
 			return docPage(doc), true
-		} else if pkg, err := s.library.Import(strings.Trim(topic, `"`)); err == nil {
+		} else if pkg, err := e.library.Import(strings.Trim(topic, `"`)); err == nil {
 			return packagePage(pkg), true
 		}
-		return describeMagic(topic)
+		return "", false
 	}
 	if obj == nil {
 		return paragraphs(topic+" "+check.TypeString(typ), membersText(typ)), true
 	}
-	if doc, ok := s.docOf(obj); ok {
+	if doc, ok := e.docOf(obj); ok {
 		if _, isFunc := obj.(*types.Func); isFunc {
 			return docPage(doc), true
 		}
 		return docPage(doc, membersText(obj.Type())), true
 	}
-	isDeclared := slices.Contains(s.names(), obj)
+	isDeclared := slices.Contains(e.env.Objects(), obj)
 	heading := declarationOf(obj, topic)
-	if source, ok := s.sourceOf(obj.Name()); ok && isDeclared {
+	if source, ok := e.env.Source(obj.Name()); ok && isDeclared {
 		heading = strings.TrimSpace(source)
 	}
 	switch obj := obj.(type) {
@@ -155,7 +143,7 @@ func (s *Session) describe(ctx context.Context, view check.View, topic string) (
 		return packagePage(obj.Imported()), true
 	case *types.Var:
 		if isDeclared {
-			return paragraphs(heading, shortenLines(s.valueText(ctx, obj), 10), membersText(obj.Type())), true
+			return paragraphs(heading, shortenLines(e.valueText(ctx, obj), 10), membersText(obj.Type())), true
 		}
 	case *types.Builtin, *types.Nil:
 		return paragraphs(topic, "It is built into Go; see go doc builtin."+topic+"."), true
@@ -166,14 +154,14 @@ func (s *Session) describe(ctx context.Context, view check.View, topic string) (
 }
 
 // docOf returns the help of a prelude name, or of a method of a prelude type.
-func (s *Session) docOf(obj types.Object) (stdlib.Doc, bool) {
+func (e *Engine) docOf(obj types.Object) (stdlib.Doc, bool) {
 	if obj.Pkg() == nil || check.IsUsers(obj) {
 		return stdlib.Doc{}, false
 	}
 	if f, ok := obj.(*types.Func); ok && f.Signature().Recv() != nil {
 		return stdlib.Help(strings.TrimPrefix(check.TypeString(f.Signature().Recv().Type()), "*") + "." + f.Name())
 	}
-	if original := s.library.Prelude(obj.Name()); original == nil || original.Pkg() != obj.Pkg() || kindOf(obj) == kindField {
+	if original := e.library.Prelude(obj.Name()); original == nil || original.Pkg() != obj.Pkg() || kindOf(obj) == kindField {
 		return stdlib.Doc{}, false
 	}
 	return stdlib.Help(obj.Name())
@@ -226,7 +214,7 @@ const valuePatience = time.Second
 
 // valueText is what the prompt would show for a user's variable or constant. It
 // runs as a cell, because a String method may do anything.
-func (s *Session) valueText(ctx context.Context, obj types.Object) string {
+func (e *Engine) valueText(ctx context.Context, obj types.Object) string {
 	switch obj := obj.(type) {
 	case *types.Const:
 		return obj.Val().String()
@@ -236,8 +224,8 @@ func (s *Session) valueText(ctx context.Context, obj types.Object) string {
 		}
 		ctx, cancel := context.WithTimeout(ctx, valuePatience)
 		defer cancel()
-		if value, _, err := s.evalGo(ctx, Cell{Code: obj.Name(), Name: "help", Line: 1, Silent: true}); err == nil && value != nil {
-			return display.Text(*value)
+		if outcome, err := e.Eval(ctx, Cell{Code: obj.Name(), Name: "help", Line: 1, Silent: true}); err == nil && outcome.Value != nil {
+			return display.Text(*outcome.Value)
 		}
 	}
 	return ""
@@ -253,22 +241,12 @@ func shortenLines(text string, n int) string {
 
 // Inspect explains the name at the cursor, a byte offset. Where there is none, it
 // explains the function whose arguments the cursor is in.
-func (s *Session) Inspect(code string, cursor int) (help string, found bool) {
-	f := focusOn(code, cursor)
-	if f.onMagicName || f.argument != takesGo {
-		before, after := f.line()
-		name := strings.TrimRight(strings.Fields(before + after)[0], "?")
-		if !strings.HasPrefix(name, "%") {
-			name = "!"
-		}
-		return describeMagic(name)
-	}
-	code, cursor = f.code, f.cursor
-	view := s.scopeAt(code, cursor)
+func (e *Engine) Inspect(code string, cursor int) (help string, found bool) {
+	view := e.scopeAt(code, cursor)
 	end := cursor + len(code[cursor:]) - len(strings.TrimLeftFunc(code[cursor:], isNameRune))
 	for _, topic := range []string{operandBefore(code[:end]), calleeAround(code[:cursor])} {
 		if topic != "" && isNameRune(lastRune(topic)) {
-			if help, found = s.describe(context.Background(), view, topic); found {
+			if help, found = e.describe(context.Background(), view, topic); found {
 				break
 			}
 		}

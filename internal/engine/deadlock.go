@@ -1,4 +1,4 @@
-package session
+package engine
 
 import (
 	"context"
@@ -17,7 +17,7 @@ const (
 )
 
 // wait returns once done is closed or t is stopped, which an interrupt or a deadlock does.
-func (s *Session) wait(ctx context.Context, t *task.Task, done <-chan struct{}) {
+func (e *Engine) wait(ctx context.Context, t *task.Task, done <-chan struct{}) {
 	poll := time.NewTimer(deadlockDelay)
 	defer poll.Stop()
 	for {
@@ -30,9 +30,9 @@ func (s *Session) wait(ctx context.Context, t *task.Task, done <-chan struct{}) 
 			t.Stop(ErrInterrupted)
 		case <-poll.C:
 			switch began := time.Now(); {
-			case s.library.ExpectsEvents():
+			case e.library.ExpectsEvents():
 			case task.Asleep() && !isClosed(done):
-				s.reportDeadlock(t)
+				e.reportDeadlock(t)
 			default:
 				poll.Reset(max(deadlockPoll, deadlockShare*time.Since(began)))
 			}
@@ -41,10 +41,10 @@ func (s *Session) wait(ctx context.Context, t *task.Task, done <-chan struct{}) 
 }
 
 // reportDeadlock ends t, unless a person is there to decide that.
-func (s *Session) reportDeadlock(t *task.Task) {
+func (e *Engine) reportDeadlock(t *task.Task) {
 	deadlock := &task.Fatal{Err: task.ErrDeadlock, Trace: t.Waiting()}
-	if s.options.Attended {
-		s.warnf("%v\nThe cell waits until it is interrupted.\n", s.runError(deadlock))
+	if e.options.Attended {
+		e.warnf("%v\nThe cell waits until it is interrupted.\n", e.runError(deadlock))
 	} else {
 		t.Stop(deadlock)
 	}

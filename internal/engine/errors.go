@@ -1,4 +1,4 @@
-package session
+package engine
 
 import (
 	"context"
@@ -10,9 +10,10 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/bezout-lab/bezout/internal/compile/check"
 	"github.com/bezout-lab/bezout/internal/compile/lower"
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/run/vm"
 	"github.com/bezout-lab/bezout/internal/show/display"
 )
 
@@ -48,13 +49,24 @@ func (e *Error) Error() string {
 	return e.report
 }
 
-func (s *Session) compileError(source *check.Source, err error) *Error {
-	problems, ok := errors.AsType[check.Problems](err)
+// ErrorAt makes err an Error that points at the start of a cell.
+func ErrorAt(cell Cell, err error) *Error {
+	at := syntax.Position{Source: cell.source(), Offset: len(cell.Code) - len(strings.TrimLeft(cell.Code, " \t"))}
+	return &Error{Kind: "error", Message: err.Error(), report: formatProblem(syntax.Problem{Position: at, Message: err.Error()})}
+}
+
+// InternalError is the error for a panic in the evaluator itself.
+func InternalError(cause any) *Error {
+	return &Error{Kind: "error", Message: vm.InternalError{Cause: cause}.Error()}
+}
+
+func (e *Engine) compileError(source *syntax.Source, err error) *Error {
+	problems, ok := errors.AsType[syntax.Problems](err)
 	if !ok {
-		problems = check.Problems{{Message: err.Error()}}
+		problems = syntax.Problems{{Message: err.Error()}}
 	}
 	if refusal, ok := errors.AsType[*lower.Refusal](err); ok {
-		problems[0].Position = s.checker.Position(refusal.Pos)
+		problems[0].Position = e.checker.Position(refusal.Pos)
 	}
 	reports := make([]string, len(problems))
 	for i, problem := range problems {
@@ -72,7 +84,7 @@ const (
 )
 
 // formatProblem writes a message, the line that it is about, and a caret.
-func formatProblem(p check.Problem) string {
+func formatProblem(p syntax.Problem) string {
 	text := p.Message
 	if runes := []rune(text); len(runes) > 3*messageContext {
 		text = string(runes[:messageContext]) + " … " + string(runes[len(runes)-messageContext:])
@@ -94,14 +106,14 @@ func formatProblem(p check.Problem) string {
 }
 
 // runError explains why a task was stopped.
-func (s *Session) runError(cause error) error {
+func (e *Engine) runError(cause error) error {
 	switch cause := cause.(type) {
 	case *task.Exit:
 		return &ExitError{Code: cause.Code}
 	case *task.Panic:
-		return s.panicError(cause)
+		return e.panicError(cause)
 	case *task.Fatal:
-		return &Error{Kind: "error", Message: cause.Error(), report: s.formatFailure(check.Problem{Message: cause.Error(), Hint: remedies[cause.Err]}, cause.Trace)}
+		return &Error{Kind: "error", Message: cause.Error(), report: e.formatFailure(syntax.Problem{Message: cause.Error(), Hint: remedies[cause.Err]}, cause.Trace)}
 	}
 	if cause == ErrInterrupted {
 		return cause
@@ -109,12 +121,12 @@ func (s *Session) runError(cause error) error {
 	return &Error{Kind: "error", Message: cause.Error()}
 }
 
-func (s *Session) panicError(p *task.Panic) *Error {
+func (e *Engine) panicError(p *task.Panic) *Error {
 	if failure, ok := p.Value.(*task.Failure); ok {
-		return &Error{Kind: "error", Message: failure.Error(), report: s.formatFailure(check.Problem{Message: failure.Error()}, p.Trace)}
+		return &Error{Kind: "error", Message: failure.Error(), report: e.formatFailure(syntax.Problem{Message: failure.Error()}, p.Trace)}
 	}
-	text := s.panicText(p.Value)
-	return &Error{Kind: "panic", Message: text, report: s.formatFailure(check.Problem{Message: "panic: " + text}, p.Trace)}
+	text := e.panicText(p.Value)
+	return &Error{Kind: "panic", Message: text, report: e.formatFailure(syntax.Problem{Message: "panic: " + text}, p.Trace)}
 }
 
 // remedies says what to try about a fatal error.
@@ -123,20 +135,20 @@ var remedies = map[error]string{
 }
 
 // formatFailure writes a problem at the innermost of calls, and then the chain.
-func (s *Session) formatFailure(problem check.Problem, calls []task.Call) string {
+func (e *Engine) formatFailure(problem syntax.Problem, calls []task.Call) string {
 	if len(calls) == 0 {
 		return formatProblem(problem)
 	}
-	problem.Position = s.checker.Position(calls[0].Pos)
+	problem.Position = e.checker.Position(calls[0].Pos)
 	if len(calls) == 1 && calls[0].Function == "" {
 		return formatProblem(problem)
 	}
-	return formatProblem(problem) + s.formatTrace(calls)
+	return formatProblem(problem) + e.formatTrace(calls)
 }
 
 // panicText writes a panic's value. That may run the user's methods, which get a task of their own.
-func (s *Session) panicText(v any) string {
-	t, text := s.newTask(context.Background()), make(chan string, 1)
+func (e *Engine) panicText(v any) string {
+	t, text := e.newTask(context.Background()), make(chan string, 1)
 	defer t.Stop(errClosed)
 	select {
 	case <-launch(t, func() { text <- display.Format(v) }):
@@ -151,7 +163,7 @@ func (s *Session) panicText(v any) string {
 // A call chain shows this many of its innermost and outermost lines.
 const innerCalls, outerCalls = 8, 4
 
-func (s *Session) formatTrace(calls []task.Call) string {
+func (e *Engine) formatTrace(calls []task.Call) string {
 	var text strings.Builder
 	omitted := 0
 	for i, call := range calls {
@@ -161,7 +173,7 @@ func (s *Session) formatTrace(calls []task.Call) string {
 			}
 			continue
 		}
-		text.WriteString("\n  at " + s.checker.Position(call.Pos).String())
+		text.WriteString("\n  at " + e.checker.Position(call.Pos).String())
 		if call.Function != "" {
 			text.WriteString(", in " + call.Function)
 		}
@@ -172,4 +184,13 @@ func (s *Session) formatTrace(calls []task.Call) string {
 		}
 	}
 	return text.String()
+}
+
+// shorten makes text one line of at most n characters.
+func shorten(text string, n int) string {
+	line, _, cut := strings.Cut(strings.ReplaceAll(text, "\t", " "), "\n")
+	if runes := []rune(line); cut || len(runes) > n {
+		return string(runes[:min(len(runes), n-1)]) + "…"
+	}
+	return line
 }

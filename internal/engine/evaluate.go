@@ -1,0 +1,222 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/lower"
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
+	"github.com/bezout-lab/bezout/internal/run/rtype"
+	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/run/vm"
+	"github.com/bezout-lab/bezout/internal/show/display"
+)
+
+// A Cell is one input.
+type Cell struct {
+	Code string
+	// Name is used in positions. A session takes "" for "cell N".
+	Name string
+	// Line is the line of Name on which Code starts; 0 means 1.
+	Line int
+	// Silent leaves no trace in ans or in a session's history.
+	Silent bool
+	// Native asks for the code to be compiled.
+	Native bool
+}
+
+// An Outcome is what a cell has left, whether or not it failed.
+type Outcome struct {
+	// Value is the last expression's, or nil. It always has plain text.
+	Value *display.Data
+	// Replay is cells of a script that repeat what it did, and warn of what they cannot.
+	Replay string
+}
+
+// Eval runs one cell of Go. Cancelling ctx is Ctrl-C.
+func (e *Engine) Eval(ctx context.Context, cell Cell) (outcome Outcome, err error) {
+	mode := check.Cell
+	if cell.Silent {
+		mode = check.Silent
+	}
+	shown := make(chan display.Data, 1)
+	j, err := e.compile(ctx, cell.source(), mode, showing(func(d display.Data) { shown <- d }))
+	if err != nil {
+		return outcome, err
+	}
+	if err = e.execute(ctx, j); err == nil && len(shown) > 0 {
+		outcome.Value = new(<-shown)
+	}
+	outcome.Replay = e.replayOf(j, err)
+	return outcome, err
+}
+
+// RunScript runs a whole file of UTF-8, with or without a package clause.
+func (e *Engine) RunScript(ctx context.Context, name string, source []byte) error {
+	_, err := e.Load(ctx, Cell{Name: name, Code: string(source)})
+	return err
+}
+
+// Load runs a file as a script: it shows the value of every top-level expression.
+func (e *Engine) Load(ctx context.Context, file Cell) (Outcome, error) {
+	j, err := e.compile(ctx, file.source(), check.Script, showing(e.Show))
+	if err != nil {
+		return Outcome{}, err
+	}
+	err = e.execute(ctx, j)
+	return Outcome{Replay: e.replayOf(j, err)}, err
+}
+
+// Repeat compiles a cell, and gives use a function that runs it n times.
+func (e *Engine) Repeat(ctx context.Context, cell Cell, use func(run func(n int) error) error) (Outcome, error) {
+	j, err := e.compile(ctx, cell.source(), check.Silent, nil)
+	if err != nil {
+		return Outcome{}, err
+	}
+	j.repeated = true
+	err = use(func(n int) error {
+		j.times = n
+		return e.execute(ctx, j)
+	})
+	return Outcome{Replay: e.replayOf(j, err)}, err
+}
+
+// Call runs f, which may call a cell's functions, under all the guards of a cell.
+func (e *Engine) Call(ctx context.Context, f func()) error { return e.run(ctx, false, f) }
+
+// Show puts a value on the screen.
+func (e *Engine) Show(d display.Data) { display.ScreenOr(e.options.Screen, e.options.Stdout).Show(d) }
+
+func (c Cell) source() *syntax.Source {
+	return &syntax.Source{Name: c.Name, Text: c.Code, Line: c.Line, Native: c.Native}
+}
+
+// showing returns what a cell calls with the values of an expression.
+func showing(show func(display.Data)) lower.Show {
+	return func(values []any, routine bool) {
+		if !routine || values[len(values)-1] != nil {
+			d := display.Value(task.Steady(values)...)
+			task.ExitIfStopped()
+			show(d)
+		}
+	}
+}
+
+// A job is a cell or a file that is ready to run.
+type job struct {
+	source *syntax.Source
+	before *check.Env
+	steps  []step
+	times  int // that each step is run
+
+	silent, repeated bool
+	// hints allows a word about %%native if a step is slow.
+	hints bool
+
+	// These say how far it has run.
+	started   int // steps
+	readInput bool
+}
+
+// A step is a part of a job.
+type step struct {
+	unit *check.Unit
+	cell *lower.Cell
+}
+
+// compile prepares all of a cell, so that a cell that fails to compile changes nothing.
+func (e *Engine) compile(ctx context.Context, source *syntax.Source, mode check.Mode, show lower.Show) (j *job, err error) {
+	defer func() {
+		if v := recover(); v != nil {
+			err = vm.InternalError{Cause: v}
+		}
+		if err != nil {
+			e.program.Sweep(e.env)
+			if j, err = nil, e.compileError(source, err); ctx.Err() != nil {
+				err = ErrInterrupted
+			}
+		}
+	}()
+	if err := rtype.Supported(); err != nil {
+		return nil, err
+	}
+	units, err := e.checker.Check(ctx, e.env, source, mode)
+	if err != nil {
+		return nil, err
+	}
+	j = &job{source: source, before: e.env, times: 1, silent: mode == check.Silent, hints: e.options.SuggestNative && mode == check.Cell}
+	for _, unit := range units {
+		cell, err := e.program.Lower(unit, show)
+		if err != nil {
+			return nil, err
+		}
+		j.steps = append(j.steps, step{unit, cell})
+	}
+	for _, unit := range units {
+		e.warn(unit.Warnings)
+	}
+	if !j.silent {
+		e.advise(source, units)
+	}
+	return j, nil
+}
+
+func (e *Engine) warn(warnings []syntax.Problem) {
+	for _, warning := range warnings {
+		warning.Message = "warning: " + warning.Message
+		e.warnf("%s\n", formatProblem(warning))
+	}
+}
+
+func (e *Engine) execute(ctx context.Context, j *job) error {
+	reads := e.input.reads.Load()
+	defer func() {
+		j.readInput = e.input.reads.Load() != reads
+		e.program.Sweep(e.env)
+	}()
+	for i, step := range j.steps {
+		if ctx.Err() != nil {
+			return ErrInterrupted
+		}
+		j.started = max(j.started, i+1)
+		e.commit(j.source, step)
+		err := e.updateNative(ctx)
+		if err == nil {
+			err = e.run(ctx, j.hints, func() {
+				for range j.times {
+					step.cell.Run()
+				}
+			})
+		}
+		if err = cmp.Or(e.retract(step), err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// commit declares what a step does, before it runs.
+func (e *Engine) commit(source *syntax.Source, next step) {
+	if next.cell.Commit() {
+		e.native.functions.Rebind()
+	}
+	e.env = next.unit.Env
+	e.noteEffects(next.unit)
+	e.noteNative(source, next.cell)
+}
+
+// retract takes back the variables whose definitions a step did not reach.
+func (e *Engine) retract(done step) error {
+	unit := e.checker.Retract(done.unit, done.cell.Defined)
+	if unit == nil {
+		return nil
+	}
+	cell, err := e.program.Lower(unit, nil)
+	if err != nil {
+		return fmt.Errorf("restoring earlier variables: %w", err)
+	}
+	e.commit(nil, step{unit, cell})
+	return nil
+}
