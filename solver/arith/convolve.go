@@ -108,12 +108,8 @@ type triples struct {
 }
 
 func (t *triples) total() (uint64, error) {
-	root := uint64(math.Cbrt(float64(t.N))) + 1
-	for root*root*root > t.N {
-		root--
-	}
 	var total atomic.Uint64
-	err := t.meter.Each(t.meter.Threads(), int(root), func(_, job int) {
+	err := t.meter.Each(t.meter.Threads(), int(wide.Cbrt(t.N)), func(_, job int) {
 		part := t.withLeast(uint64(job + 1))
 		for old := total.Load(); !total.CompareAndSwap(old, (old+part)%t.modulus); old = total.Load() {
 		}

@@ -61,3 +61,40 @@ func Sqrt(n uint64) uint64 {
 	}
 	return r
 }
+
+// Cbrt is the integer part of the cube root of n.
+func Cbrt(n uint64) uint64 {
+	r := uint64(math.Cbrt(float64(n))) + 1
+	for r > 0 && r*r > n/r {
+		r--
+	}
+	return r
+}
+
+// Rem is |x| modulo m.
+func Rem(x *big.Int, m uint64) (r uint64) {
+	words := x.Bits()
+	for i := len(words) - 1; i >= 0; i-- {
+		hi, lo := bits.Mul64(r, 1<<(bits.UintSize-1))
+		_, r = bits.Div64(hi<<1|lo>>63, lo<<1|uint64(words[i]), m)
+	}
+	return r
+}
+
+// Residue is x modulo m, from 0 to m − 1.
+func Residue(x *big.Int, m uint64) uint64 {
+	r := Rem(x, m)
+	if x.Sign() < 0 && r != 0 {
+		return m - r
+	}
+	return r
+}
+
+// Log2 is the binary logarithm of |x|, at any size.
+func Log2(x *big.Int) float64 {
+	if x.IsInt64() {
+		return math.Log2(math.Abs(float64(x.Int64())))
+	}
+	shift := x.BitLen() - 60
+	return Log2(new(big.Int).Rsh(x, uint(shift))) + float64(shift)
+}
