@@ -15,10 +15,14 @@ import (
 	"github.com/bezout-lab/bezout/internal/show/display"
 )
 
-var mimeType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w+.-]+/[\w+.-]+$`) })
+var (
+	mimeType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w+.-]+/[\w+.-]+$`) })
+	// jsonType is from nbformat's schema, in which all other content is a string.
+	jsonType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^application/(.*\+)?json$`) })
+)
 
 // bundle turns d into the content of a message. A form that a notebook could
-// not store is left out, with a notice, and the others are still shown.
+// not store is left out, with a warning, and the others are still shown.
 func (o *output) bundle(d display.Data) object {
 	data := object{display.Plain: display.Text(d)}
 	for _, mime := range slices.Sorted(maps.Keys(d.Data)) {
@@ -28,7 +32,7 @@ func (o *output) bundle(d display.Data) object {
 		}
 		encoded, err := guarded(func() (json.RawMessage, error) { return encodeForm(mime, form) })
 		if err != nil {
-			o.notice(fmt.Sprintf("cannot show %q: %v", mime, err))
+			o.warn(fmt.Sprintf("cannot show %q: %v", mime, err))
 			if mime == display.Plain {
 				data[mime] = ""
 			}
@@ -54,7 +58,7 @@ func encodeForm(mime string, form any) (encoded json.RawMessage, err error) {
 	if text, ok := form.([]byte); ok && display.IsText(mime) {
 		form = string(text)
 	}
-	isJSON := strings.HasSuffix(mime, "json")
+	isJSON := jsonType().MatchString(mime)
 	if text, ok := form.(string); ok && isJSON && json.Valid([]byte(text)) {
 		form = json.RawMessage(strings.ToValidUTF8(text, "\uFFFD"))
 	}
@@ -91,7 +95,7 @@ func (o *output) encodeMap(what string, m display.MIMEMap) object {
 	all := object{}
 	for key, value := range m {
 		if encoded, err := guarded(func() (json.RawMessage, error) { return encodeValue(value) }); err != nil {
-			o.notice(fmt.Sprintf("cannot send the %s %q: %v", what, key, err))
+			o.warn(fmt.Sprintf("cannot send the %s %q: %v", what, key, err))
 		} else {
 			all[key] = encoded
 		}

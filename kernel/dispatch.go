@@ -69,6 +69,9 @@ func (k *Kernel) answer(m *wire.Message, handle func() (object, error)) {
 		if reply["status"] == nil {
 			reply["status"] = "ok"
 		}
+		if name == "execute" { // however it ended
+			reply["execution_count"] = k.cells()
+		}
 		k.server.Reply(m, name+"_reply", reply)
 	}
 	stop := m.Type == "shutdown_request" && err == nil

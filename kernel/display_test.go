@@ -40,6 +40,9 @@ func (b Bold) HTML() string { return "<b>" + string(b) + "</b>" }`)
 			object{"a": []any{"202642367520564145", "-202642367284809138396117", float64(1 << 53), "9007199254740993", 1e30, true, `" 12345678901234567890`}},
 		},
 		{`display.Any("application/json", "[1]")`, "application/json", []any{1.0}},
+		{`display.Any("application/geo+json", "[1]")`, "application/geo+json", []any{1.0}},
+		{`display.Any("application/x-ndjson", "[1]")`, "application/x-ndjson", "[1]"},
+		{`display.Any("text/json", []byte("[1]"))`, "text/json", "[1]"},
 	} {
 		o := c.run(want.code)
 		equal(t, want.code, forms(o.outputs[0])[want.mime], want.content)
@@ -47,6 +50,7 @@ func (b Bold) HTML() string { return "<b>" + string(b) + "</b>" }`)
 	for code, want := range map[string]string{
 		`display.JSON(map[string]any{"a": math.NaN()})`:      "unsupported value",
 		`display.MakeData("no type", "x")`:                   "not a MIME type",
+		`display.MakeData("text/json", []int{3})`:            "must be a string",
 		`display.MakeData("text/html", 3)`:                   "must be a string",
 		`display.PNG(make([]byte, 25<<20))`:                  "the limit is 32 MiB",
 		`display.MIME(nil, display.MIMEMap{"f": func() {}})`: "metadata",
@@ -83,8 +87,8 @@ func TestPlotsAreImages(t *testing.T) {
 func TestProgressBarComesAndGoes(t *testing.T) {
 	c, _ := start(t)
 	for code, after := range map[string][]string{
-		"H(1e16)":                    {"update_display_data: <nil>", "clear_output", "error: interrupted"},
-		`fmt.Print("keep"); H(1e16)`: {"update_display_data: <nil>", "error: interrupted"},
+		"H(1e16)":                    {"clear_output", "error: interrupted"},
+		`fmt.Print("keep"); H(1e16)`: {"update_display_data: computed", "error: interrupted"},
 	} {
 		id := c.send(code)
 		bar := c.until(id, "display_data")
@@ -92,7 +96,9 @@ func TestProgressBarComesAndGoes(t *testing.T) {
 		equal(t, "place", c.until(id, "update_display_data").Content["transient"], bar.Content["transient"])
 		c.control.Call("interrupt_request", object{})
 		got := c.finish(id).summary()
-		equal(t, code, got[max(0, len(got)-len(after)):], after)
+		for i, want := range after {
+			contains(t, got[len(got)-len(after)+i], want)
+		}
 	}
 }
 

@@ -22,7 +22,7 @@ type executeRequest struct {
 
 func (k *Kernel) execute(ctx context.Context, r *request) (object, error) {
 	if r.aborted {
-		return object{"status": "aborted", "execution_count": k.count}, nil
+		return object{"status": "aborted"}, nil
 	}
 	content := executeRequest{StoreHistory: true, StopOnError: true}
 	if err := decode(r.Message, &content); err != nil {
@@ -33,18 +33,21 @@ func (k *Kernel) execute(ctx context.Context, r *request) (object, error) {
 	}
 	cell := session.Cell{Code: *content.Code, Name: "input", Silent: content.Silent || !content.StoreHistory}
 	if !cell.Silent {
-		k.count++
-		cell.Name = fmt.Sprint("cell ", k.count) // the number beside it in the notebook
-		k.history = append(k.history, historyEntry{line: k.count, input: cell.Code})
+		k.count.Add(1)
+		cell.Name = fmt.Sprint("cell ", k.cells()) // the number beside it in the notebook
+		k.history = append(k.history, historyEntry{line: k.cells(), input: cell.Code})
 	}
+	// Clients that run a whole notebook, such as nbclient, take no input.
+	cellCtx, batch := ctx, !content.AllowStdin
 	defer k.output.mute(false)
 	if k.output.mute(content.Silent); !content.Silent {
-		k.output.begin(r.Message)
-		k.output.send("execute_input", object{"code": cell.Code, "execution_count": k.count})
+		cellCtx = audible(ctx)
+		k.output.begin(r.Message, batch)
+		k.output.send("execute_input", object{"code": cell.Code, "execution_count": k.cells()})
 	}
 
 	k.input.begin(r.Message, content.AllowStdin)
-	result, err := k.eval(ctx, cell)
+	result, err := k.eval(cellCtx, cell)
 	k.input.end()
 	k.output.endProgress()
 
@@ -58,12 +61,12 @@ func (k *Kernel) execute(ctx context.Context, r *request) (object, error) {
 		if content.StopOnError && !content.Silent {
 			k.requests.abort()
 		}
-		failure["status"], failure["execution_count"] = "error", k.count
+		failure["status"] = "error"
 		return failure, nil
 	}
 	if result.Value != nil && !content.Silent {
 		value := k.output.bundle(*result.Value)
-		value["execution_count"] = k.count
+		value["execution_count"] = k.cells()
 		k.output.send("execute_result", value)
 		if !cell.Silent {
 			text := display.Text(*result.Value)
@@ -71,10 +74,17 @@ func (k *Kernel) execute(ctx context.Context, r *request) (object, error) {
 		}
 	}
 	if result.Page != "" {
-		payload = append(payload, object{"source": "page", "start": 0, "data": object{display.Plain: result.Page}})
+		page := object{display.Plain: result.Page}
+		payload = append(payload, object{"source": "page", "start": 0, "data": page})
+		if batch { // nor have they a pager
+			k.output.Show(display.Data{Data: page})
+		}
 	}
-	return object{"execution_count": k.count, "payload": payload, "user_expressions": k.evalExpressions(ctx, content.UserExpressions)}, nil
+	return object{"payload": payload, "user_expressions": k.evalExpressions(ctx, content.UserExpressions)}, nil
 }
+
+// cells is the execution count.
+func (k *Kernel) cells() int { return int(k.count.Load()) }
 
 func (k *Kernel) eval(ctx context.Context, cell session.Cell) (session.Result, error) {
 	return guarded(func() (session.Result, error) { return k.session.Eval(ctx, cell) })
@@ -84,10 +94,10 @@ func (k *Kernel) eval(ctx context.Context, cell session.Cell) (session.Result, e
 // variable. It returns the reply's payload, on which a console does quit.
 func (k *Kernel) exitQuietly(exit *session.ExitError) []object {
 	if exit.Quit {
-		k.output.notice("The kernel is still running. Shut it down from the notebook's menu.")
+		k.output.tip("The kernel is still running. Shut it down from the notebook's menu.")
 		return []object{{"source": "ask_exit", "keepkernel": false}}
 	}
-	k.output.notice("os.Exit(0) ended the cell; the variables are kept")
+	k.output.tip("os.Exit(0) ended the cell; the variables are kept")
 	return []object{}
 }
 

@@ -43,9 +43,14 @@ func TestExitKeepsVariables(t *testing.T) {
 	c, _ := start(t)
 	c.want("x := 7")
 	contains(t, c.want("os.Exit(3)", "error: exit").reply["evalue"], "os.Exit(3)")
-	equal(t, "status", c.run("os.Exit(0)").reply["status"], "ok")
+	equal(t, "status", c.want("os.Exit(0)", "display_data: os.Exit(0) ended the cell; the variables are kept").reply["status"], "ok")
 	contains(t, c.run("exit").reply["payload"], "ask_exit")
 	c.want("x", "execute_result: 7")
+}
+
+func TestATipIsNotInTheRedOfAnError(t *testing.T) {
+	c, _ := start(t)
+	contains(t, c.run("func main() {}").summary(), "[display_data: ")
 }
 
 func TestSilentAndUnstoredCells(t *testing.T) {
@@ -60,6 +65,25 @@ func TestSilentAndUnstoredCells(t *testing.T) {
 	o = c.run("x + 1", object{"store_history": false})
 	equal(t, "unstored", []any{o.summary(), o.reply["execution_count"]}, []any{[]string{"execute_result: 2"}, 0.0})
 	equal(t, "history", c.shell.Call("history_request", object{"hist_access_type": "tail", "n": 9})["history"], []any{})
+}
+
+func TestASilentRequestSilencesOnlyItself(t *testing.T) {
+	c, _ := start(t)
+	cell := c.send(`turn := make(chan bool); go func() { for <-turn { fmt.Print("heard"); turn <- true } }()`)
+	c.finish(cell)
+	const code = `fmt.Print("quiet"); turn <- true; <-turn`
+	for _, request := range []object{{"code": code, "silent": true}, {"code": "", "silent": true, "user_expressions": object{"x": code}}} {
+		c.shell.Call("execute_request", request)
+		equal(t, "printed", c.until(cell, "stream").Content["text"], "heard")
+	}
+}
+
+func TestHelpIsAnOutputWhereThereIsNoPager(t *testing.T) {
+	c, _ := start(t)
+	for _, code := range []string{"%help", "H?"} {
+		contains(t, c.want(code).reply["payload"], "page")
+		contains(t, c.run(code, object{"allow_stdin": false}).summary(), "display_data: ")
+	}
 }
 
 func TestUserExpressions(t *testing.T) {
@@ -148,6 +172,18 @@ func TestStdin(t *testing.T) {
 		[]string{"stderr: standard input is empty: this client cannot ask for it\n", "execute_result: EOF"})
 }
 
+func TestEndingTheInput(t *testing.T) {
+	c, _ := start(t)
+	id := c.send("n := 0; for sc := bufio.NewScanner(os.Stdin); sc.Scan(); { n++ }; n")
+	var prompts []any
+	for _, line := range []string{"a", "", "^D"} {
+		prompts = append(prompts, c.stdin.Receive().Content["prompt"])
+		c.stdin.Send("input_reply", object{"value": line})
+	}
+	equal(t, "prompts", prompts, []any{"", "(a line ^D ends the input) ", ""})
+	equal(t, "result", c.finish(id).summary(), []string{"execute_result: 2"})
+}
+
 func TestFaultsRunNoCode(t *testing.T) {
 	c, _ := start(t)
 	wiretest.Connect(t, c.connection, c.connection.ShellPort)
@@ -162,9 +198,12 @@ func TestFaultsRunNoCode(t *testing.T) {
 	forged[1] = once[1]
 	c.shell.PutFrames(forged...)
 	for _, content := range []any{nil, []int{}, object{}, object{"code": 1}, object{"code": "x++", "silent": "yes"}} {
-		contains(t, c.shell.Call("execute_request", content)["evalue"], "malformed execute_request")
+		reply := c.shell.Call("execute_request", content)
+		contains(t, reply["evalue"], "malformed execute_request")
+		equal(t, "count", reply["execution_count"], 2.0)
 	}
-	equal(t, "on control", c.control.Call("execute_request", object{"code": "x++"})["status"], "error")
+	reply := c.control.Call("execute_request", object{"code": "x++"})
+	equal(t, "on control", []any{reply["status"], reply["execution_count"]}, []any{"error", 2.0})
 	c.run(`fmt.Print(strings.Repeat("x", 12<<20))`)
 	c.want("x", "execute_result: 1")
 }

@@ -3,6 +3,7 @@ package kernel
 import (
 	"context"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
@@ -11,6 +12,9 @@ import (
 
 // stdinWait is how long a client has to connect its stdin channel.
 const stdinWait = 2 * time.Second
+
+// endOfInput is typed in place of Ctrl-D, which a notebook's box does not pass on.
+const endOfInput = "^D"
 
 // An input is the cells' standard input. It asks the notebook for each line.
 type input struct {
@@ -32,6 +36,7 @@ type cellInput struct {
 
 	// These belong to whoever has the turn.
 	unread []byte
+	asked  int
 	warned bool
 }
 
@@ -92,21 +97,24 @@ func (in *input) askLine(ctx context.Context, cell *cellInput) (string, error) {
 	for len(in.replies) > 0 { // answers to questions that were given up
 		<-in.replies
 	}
-	in.output.flush()
-	var id string
+	var id, prompt string
+	if cell.asked++; cell.asked == 2 { // a cell that reads one line needs no such word
+		prompt = "(a line " + endOfInput + " ends the input) "
+	}
 	for deadline := time.Now().Add(stdinWait); ; time.Sleep(10 * time.Millisecond) {
 		if err := ctx.Err(); err != nil {
 			return "", err
 		}
 		if !cell.allowed || time.Now().After(deadline) {
 			if !cell.warned { // a program that ignores the error would go on with zeros
-				in.output.notice("standard input is empty: this client cannot ask for it")
+				in.output.warn("standard input is empty: this client cannot ask for it")
 			}
 			cell.allowed, cell.warned = false, true
 			return "", io.EOF
 		}
+		in.output.expectInput()
 		var sent bool
-		if id, sent = in.server.Ask(cell.request, "input_request", object{"prompt": "", "password": false}); sent {
+		if id, sent = in.server.Ask(cell.request, "input_request", object{"prompt": prompt, "password": false}); sent {
 			break
 		}
 	}
@@ -121,7 +129,7 @@ func (in *input) askLine(ctx context.Context, cell *cellInput) (string, error) {
 			if !reply.Answers(id, cell.request) || decode(reply, &content) != nil {
 				continue
 			}
-			if content.Value == "\x04" { // Ctrl-D, as consoles send it
+			if content.Value == "\x04" || strings.EqualFold(strings.TrimSpace(content.Value), endOfInput) { // consoles send the first
 				return "", io.EOF
 			}
 			return content.Value, nil

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
+	"strings"
 )
 
 // name is what Jupyter calls the kernel.
@@ -21,28 +23,37 @@ const name = "bezout"
 var logo []byte
 
 // UserDataDir returns the directory in which Jupyter keeps the present user's
-// kernels and other data. JUPYTER_DATA_DIR overrides it.
-func UserDataDir() (string, error) {
+// kernels and other data. As in Jupyter, JUPYTER_DATA_DIR overrides it, and
+// JUPYTER_PLATFORM_DIRS moves it on macOS and Windows.
+func UserDataDir() (string, error) { return userDataDir(runtime.GOOS) }
+
+// userDataDir follows jupyter_data_dir in jupyter_core/paths.py.
+func userDataDir(goos string) (string, error) {
 	if dir := os.Getenv("JUPYTER_DATA_DIR"); dir != "" {
 		return dir, nil
 	}
-	if dir := os.Getenv("APPDATA"); dir != "" && runtime.GOOS == "windows" {
-		return filepath.Join(dir, "jupyter"), nil
+	setting, isSet := os.LookupEnv("JUPYTER_PLATFORM_DIRS")
+	platform := isSet && !slices.Contains([]string{"no", "n", "false", "off", "0", "0.0"}, strings.ToLower(setting))
+	// The directory is in the one that a variable names, or else under the home directory.
+	variable, inVariable, inHome := "XDG_DATA_HOME", "jupyter", ".local/share/jupyter"
+	switch {
+	case goos == "darwin" && platform:
+		inVariable, inHome = "Jupyter", "Library/Application Support/Jupyter"
+	case goos == "darwin":
+		variable, inHome = "", "Library/Jupyter"
+	case goos == "windows" && platform:
+		variable, inVariable, inHome = "LOCALAPPDATA", "Jupyter", "AppData/Local/Jupyter"
+	case goos == "windows":
+		variable, inHome = "APPDATA", ".jupyter/data"
 	}
-	if dir := os.Getenv("XDG_DATA_HOME"); dir != "" && runtime.GOOS != "windows" && runtime.GOOS != "darwin" {
-		return filepath.Join(dir, "jupyter"), nil
+	if dir := os.Getenv(variable); dir != "" {
+		return filepath.Join(dir, inVariable), nil
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return "", fmt.Errorf("%w; set JUPYTER_DATA_DIR", err)
 	}
-	switch runtime.GOOS {
-	case "darwin":
-		return filepath.Join(home, "Library", "Jupyter"), nil
-	case "windows":
-		return filepath.Join(home, ".jupyter", "data"), nil
-	}
-	return filepath.Join(home, ".local", "share", "jupyter"), nil
+	return filepath.Join(home, filepath.FromSlash(inHome)), nil
 }
 
 // Install registers a repl executable as the kernel "bezout" in one of

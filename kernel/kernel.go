@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/bezout-lab/bezout/internal/session"
@@ -29,10 +30,10 @@ type Kernel struct {
 	output   *output
 	input    *input
 	shutdown context.CancelFunc
+	count    atomic.Int64 // of the cells in the history
 
 	// These belong to the goroutine of Serve.
 	session *session.Session
-	count   int
 	history []historyEntry
 
 	mu        sync.Mutex
@@ -77,6 +78,7 @@ func (k *Kernel) Serve(ctx context.Context) {
 		Stdin:         k.input,
 		Stdout:        k.output.stream("stdout"),
 		Stderr:        k.output.stream("stderr"),
+		Tips:          tipWriter{k.output},
 		Screen:        k.output,
 		Progress:      k.output.progress,
 		StateDir:      k.options.StateDir,

@@ -1,11 +1,15 @@
 package kernel
 
 import (
+	"context"
+	"html"
 	"io"
+	"strings"
 	"sync"
 	"time"
 	"unicode/utf8"
 
+	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/show/display"
 	"github.com/bezout-lab/bezout/kernel/internal/wire"
 )
@@ -25,6 +29,7 @@ type output struct {
 	mu       sync.Mutex
 	parent   *wire.Message
 	muted    bool
+	batch    bool   // nobody is watching the cell
 	shown    bool   // the cell has output besides a progress bar
 	name     string // of the stream that text is for
 	text     []byte
@@ -35,14 +40,24 @@ type output struct {
 }
 
 // begin directs output to the cell of a request.
-func (o *output) begin(request *wire.Message) {
+func (o *output) begin(request *wire.Message, batch bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.flushPending(true)
-	o.parent, o.shown, o.pacer = request, false, pacer{}
+	o.eraseProgress()
+	o.parent, o.batch, o.shown, o.pacer = request, batch, false, pacer{}
+	o.bar.id, o.bar.spent = "", 0
 }
 
-// mute discards output until it is called with false.
+type audibleKey struct{}
+
+// audible marks the context of a cell whose goroutines mute does not silence.
+func audible(ctx context.Context) context.Context { return context.WithValue(ctx, audibleKey{}, true) }
+
+// isMuted reports whether the calling goroutine's output is discarded, and needs the lock.
+func (o *output) isMuted() bool { return o.muted && task.Context().Value(audibleKey{}) == nil }
+
+// mute discards the output of a silent request, until it is called with false.
 func (o *output) mute(on bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -61,9 +76,11 @@ func (o *output) status(request *wire.Message, state string) {
 func (o *output) send(msgType string, content object) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if !o.muted {
+	if !o.isMuted() {
 		o.flushPending(true)
-		o.shown = o.shown || msgType != "execute_input"
+		if msgType != "execute_input" {
+			o.noteShown()
+		}
 		o.emit(msgType, content)
 	}
 }
@@ -95,7 +112,7 @@ func (o *output) Update(d display.Data) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	switch {
-	case o.muted:
+	case o.isMuted():
 	case len(o.updates) > 0 || o.pacer.pause() > 0:
 		o.updates[id] = content
 		o.flushSoon()
@@ -114,8 +131,23 @@ func (o *output) Clear() {
 	o.bar.id = "" // it went too
 }
 
-// notice prints a line of the kernel's own.
-func (o *output) notice(text string) { o.write("stderr", []byte(text+"\n")) }
+// warn prints a line of the kernel's own on standard error.
+func (o *output) warn(text string) { o.write("stderr", []byte(text+"\n")) }
+
+// tip shows advice faintly. On standard error it would have the red of a failure.
+func (o *output) tip(text string) { o.Show(aside(text)) }
+
+func aside(text string) display.Data {
+	return display.Rich(text, `<pre class="tex2jax_ignore mathjax_ignore" style="margin:0;opacity:0.7">`+html.EscapeString(text)+"</pre>")
+}
+
+// A tipWriter makes a tip of each write.
+type tipWriter struct{ output *output }
+
+func (w tipWriter) Write(p []byte) (int, error) {
+	w.output.tip(strings.TrimSuffix(string(p), "\n"))
+	return len(p), nil
+}
 
 func (o *output) stream(name string) io.Writer { return streamWriter{o, name} }
 
@@ -135,13 +167,14 @@ func (w streamWriter) Write(p []byte) (int, error) {
 func (o *output) write(name string, p []byte) (switched bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.muted || len(p) == 0 {
+	if o.isMuted() || len(p) == 0 {
 		return false
 	}
 	if switched = name != o.name; switched {
 		o.flushPending(true)
 	}
-	o.name, o.shown = name, true
+	o.noteShown()
+	o.name = name
 	for len(p) > 0 {
 		n := min(len(p), maxChunk-len(o.text))
 		if o.text, p = append(o.text, p[:n]...), p[n:]; len(o.text) == maxChunk {
@@ -163,6 +196,14 @@ func (o *output) flushSoon() {
 			o.flushPending(false)
 		})
 	}
+}
+
+// expectInput readies the cell for the line that a notebook adds to its output.
+func (o *output) expectInput() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.flushPending(true)
+	o.noteShown()
 }
 
 func (o *output) flush() {

@@ -13,14 +13,16 @@ import (
 type progressBar struct {
 	running display.Computations
 	ticking bool
-	id      string // of its display, once it is drawn
+	drawn   time.Time     // the start of the computation that it shows, if any
+	id      string        // of its display, which serves a whole cell
+	spent   time.Duration // in the computations that it has shown
 }
 
 // progress is a progress.Reporter.
 func (o *output) progress(label string, fraction float64) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.muted {
+	if o.isMuted() {
 		return
 	}
 	if o.bar.running.Report(label, fraction) {
@@ -39,9 +41,10 @@ func (o *output) drawProgress() {
 		time.AfterFunc(display.ProgressInterval, o.drawProgress)
 	}
 	c, ok := o.bar.running.Due()
-	if !ok {
+	if !ok || o.batch && o.shown { // there it would only be left in the file
 		return
 	}
+	o.bar.drawn = c.Started
 	msgType := "update_display_data"
 	if o.bar.id == "" {
 		msgType, o.bar.id = "display_data", rand.Text()
@@ -67,15 +70,29 @@ func (o *output) endProgress() {
 	o.eraseProgress()
 }
 
-// eraseProgress needs the lock. The protocol can only empty one display, so if the
-// cell has nothing else it is cleared too, which leaves no trace in the file.
+// noteShown comes before any output but the bar, and needs the lock. It takes
+// away the bar while that can still be done.
+func (o *output) noteShown() {
+	if !o.shown {
+		o.eraseProgress()
+	}
+	o.shown = true
+}
+
+// eraseProgress needs the lock. The protocol can remove only all of a cell's output,
+// so a bar beside other output becomes a line that gives the time.
 func (o *output) eraseProgress() {
-	if o.bar.id == "" {
+	if o.bar.drawn.IsZero() {
 		return
 	}
-	o.publishProgress("update_display_data", object{})
-	if !o.shown {
+	o.bar.spent += time.Since(o.bar.drawn)
+	o.bar.drawn = time.Time{}
+	switch {
+	case o.bar.id == "":
+	case o.shown:
+		o.publishProgress("update_display_data", aside(fmt.Sprint("computed for ", o.bar.spent.Round(time.Second))).Data)
+	default:
 		o.publish(o.parent, "clear_output", object{"wait": false})
+		o.bar.id = ""
 	}
-	o.bar.id = ""
 }

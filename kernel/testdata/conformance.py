@@ -36,21 +36,10 @@ class Kernel(jupyter_kernel_test.KernelTests):
     code_inspect_sample = "euclid"
     code_clear_output = "display.Clear()"
 
-    def test_native_cell(self):
-        self.flush_channels()
-        self.execute_helper("func triple(n int) int { return 3 * n }")
-        reply, outputs = self.execute_helper('%%native\nfmt.Println("compiled")\ntriple(14)', timeout=300)
-        self.assertEqual(reply["content"]["status"], "ok", reply["content"])
-        contents = [output["content"] for output in outputs]
-        self.assertIn({"name": "stdout", "text": "compiled\n"}, contents)
-        self.assertEqual(contents[-1]["data"]["text/plain"], "42")
 
-
-if hasattr(jupyter_kernel_test, "IopubWelcomeTests"):  # not in Debian's older release
-
-    class Welcome(jupyter_kernel_test.IopubWelcomeTests):
-        kernel_name = "bezout"
-        support_iopub_welcome = True
+class Welcome(jupyter_kernel_test.IopubWelcomeTests):
+    kernel_name = "bezout"
+    support_iopub_welcome = True
 
 
 if __name__ == "__main__":

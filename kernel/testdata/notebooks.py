@@ -6,7 +6,6 @@ A cell tagged raises-exception must fail as stored; any other failure is an erro
 import argparse
 import copy
 import difflib
-import re
 import sys
 import tempfile
 
@@ -15,15 +14,9 @@ from nbclient import NotebookClient
 
 
 def tidy(outputs):
-    """Undoes what depends on timing: emptied progress bars, a slow cell's hint, and how streams are cut."""
+    """Undoes what depends on timing: how streams are cut."""
     kept = []
     for output in outputs:
-        if output.output_type == "display_data" and not output.data:
-            continue
-        if output.get("name") == "stderr":
-            output.text = re.sub(r"This code is interpreted\..*\n", "", output.text)
-            if not output.text:
-                continue
         if output.output_type == "stream" and kept and kept[-1].get("name") == output.name:
             kept[-1].text += output.text
         else:
