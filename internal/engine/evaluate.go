@@ -148,7 +148,7 @@ func (e *Engine) compile(ctx context.Context, source *syntax.Source, mode check.
 	}
 	j = &job{source: source, before: e.env, times: 1, silent: mode == check.Silent, hints: e.options.SuggestNative && mode == check.Cell}
 	for _, unit := range units {
-		cell, err := e.program.Lower(unit, show)
+		cell, err := e.program.Lower(ctx, unit, show)
 		if err != nil {
 			return nil, err
 		}
@@ -213,7 +213,7 @@ func (e *Engine) retract(done step) error {
 	if unit == nil {
 		return nil
 	}
-	cell, err := e.program.Lower(unit, nil)
+	cell, err := e.program.Lower(context.Background(), unit, nil)
 	if err != nil {
 		return fmt.Errorf("restoring earlier variables: %w", err)
 	}

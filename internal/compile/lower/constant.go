@@ -3,10 +3,8 @@ package lower
 import (
 	"go/constant"
 	"go/types"
-	"math/big"
 	"reflect"
 
-	"github.com/bezout-lab/bezout/internal/compile/check"
 	"github.com/bezout-lab/bezout/internal/exact"
 )
 
@@ -50,18 +48,12 @@ func setConstant(v reflect.Value, c constant.Value, t types.Type) {
 		return x + 0
 	}
 	switch {
-	case check.IsInt(t):
-		n := new(big.Int)
-		switch x := constant.Val(constant.ToInt(c)).(type) {
-		case int64:
-			n.SetInt64(x)
-		case *big.Int:
-			n = x
+	case isExact(t):
+		x, err := exact.Of(t).Constant(c)
+		if err != nil {
+			refuse("%v", err)
 		}
-		if n.BitLen() > exact.MaxBits {
-			refuse("this constant has more than %d bits, the limit of an Int", exact.MaxBits)
-		}
-		v.Set(reflect.ValueOf(exact.FromBig(n)))
+		v.Set(reflect.ValueOf(x))
 	case is(t, types.IsBoolean):
 		v.SetBool(constant.BoolVal(c))
 	case is(t, types.IsString):

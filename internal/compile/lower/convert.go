@@ -7,7 +7,6 @@ import (
 	"os"
 	"reflect"
 
-	"github.com/bezout-lab/bezout/internal/compile/check"
 	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/vm"
 	"github.com/bezout-lab/bezout/stdlib"
@@ -66,7 +65,7 @@ func (f *function) assert(x value, t types.Type, commaOK bool) []value {
 // conversion lowers t(e).
 func (f *function) conversion(e ast.Expr, t types.Type, hint vm.Slot) value {
 	// To a type parameter, a constant converts exactly, though the result is no constant.
-	if c := f.info.Types[e].Value; c != nil && c.Kind() != constant.String && (is(t, types.IsNumeric) || check.IsInt(t)) {
+	if c := f.info.Types[e].Value; c != nil && c.Kind() != constant.String && (is(t, types.IsNumeric) || isExact(t)) {
 		return f.constant(c, t)
 	}
 	f.order(e)
@@ -82,15 +81,13 @@ func (f *function) convertInto(x value, t types.Type, hint vm.Slot) value {
 		return f.assignable(x, t)
 	}
 	from, to := f.typeOf(x.typ).Kind(), f.typeOf(t).Kind()
-	if from == to {
+	if from == to && exact.Of(x.typ) == exact.Of(t) {
 		return value{x.slot, t}
 	}
 	dst := f.into(hint, t)
 	switch {
-	case check.IsInt(t):
-		f.toExact(dst, x)
-	case check.IsInt(x.typ):
-		f.fromExact(dst, x)
+	case isExact(t) || isExact(x.typ):
+		f.exactConversion(dst, x)
 	case is(x.typ, types.IsNumeric) && is(t, types.IsNumeric):
 		f.b.Convert(dst.slot, x.slot)
 	case to == reflect.String:
@@ -127,36 +124,3 @@ func (f *function) toString(dst, x value) {
 	}
 }
 
-func (f *function) toExact(dst, x value) {
-	switch {
-	case is(x.typ, types.IsUnsigned):
-		vm.Apply(f.b, dst.slot, exact.FromUint64, f.convert(x, types.Typ[types.Uint64]).slot)
-	case is(x.typ, types.IsInteger):
-		vm.Apply(f.b, dst.slot, exact.FromInt64, f.convert(x, types.Typ[types.Int64]).slot)
-	default:
-		vm.Apply(f.b, dst.slot, exact.FromFloat, f.convert(x, types.Typ[types.Float64]).slot)
-	}
-}
-
-// fromExact converts an Int, and fails if it does not fit.
-func (f *function) fromExact(dst, x value) {
-	t, name := f.typeOf(dst.typ), check.TypeString(dst.typ)
-	var wide value
-	switch {
-	case t.Kind() == reflect.Float32:
-		vm.Apply(f.b, dst.slot, exact.ToFloat32, x.slot)
-		return
-	case t.Kind() == reflect.Float64:
-		vm.Apply(f.b, dst.slot, exact.ToFloat64, x.slot)
-		return
-	case is(dst.typ, types.IsUnsigned):
-		wide = f.temp(types.Typ[types.Uint64])
-		vm.Apply(f.b, wide.slot, func(x exact.Int) uint64 { return exact.ToUint64(x, t.Bits(), name) }, x.slot)
-	case is(dst.typ, types.IsInteger):
-		wide = f.temp(types.Typ[types.Int64])
-		vm.Apply(f.b, wide.slot, func(x exact.Int) int64 { return exact.ToInt64(x, t.Bits(), name) }, x.slot)
-	default:
-		refuse("cannot convert an Int to %s", name)
-	}
-	f.b.Convert(dst.slot, wide.slot)
-}

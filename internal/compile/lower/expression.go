@@ -20,6 +20,7 @@ func (f *function) valueAs(e ast.Expr, t types.Type) value { return f.assignable
 
 // values lowers e. If it has one value, its last operation may write that to hint.
 func (f *function) values(e ast.Expr, hint vm.Slot) []value {
+	f.checkInterrupt()
 	if ready, ok := f.ready[e]; ok {
 		delete(f.ready, e)
 		return ready

@@ -11,6 +11,9 @@ import (
 // composite builds a literal apart from its destination, which its elements may read.
 func (f *function) composite(e *ast.CompositeLit) value {
 	t := f.typeOfExpr(e)
+	if table, ok := f.constantTable(e, t); ok {
+		return table
+	}
 	switch t.Underlying().(type) {
 	case *types.Pointer: // &T{...} with the &T left out
 		return f.newComposite(e, elemOf(t))
@@ -101,12 +104,7 @@ func (f *function) reference(e *ast.CompositeLit, t types.Type) value {
 		}
 		return dst
 	}
-	length, i, keyed := 0, -1, false
-	for _, element := range e.Elts {
-		_, isPair := element.(*ast.KeyValueExpr)
-		i, _ = f.place(i, element, nil)
-		length, keyed = max(length, i+1), keyed || isPair
-	}
+	length, keyed := f.literalLength(e)
 	if !keyed {
 		elements := make([]value, length)
 		for i, element := range e.Elts {
@@ -119,6 +117,17 @@ func (f *function) reference(e *ast.CompositeLit, t types.Type) value {
 	f.b.MakeSlice(dst.slot, n, n)
 	f.fill(dst, e)
 	return dst
+}
+
+// literalLength returns the length of a slice literal, and whether any element gives its index.
+func (f *function) literalLength(e *ast.CompositeLit) (length int, keyed bool) {
+	i := -1
+	for _, element := range e.Elts {
+		_, isPair := element.(*ast.KeyValueExpr)
+		i, _ = f.place(i, element, nil)
+		length, keyed = max(length, i+1), keyed || isPair
+	}
+	return length, keyed
 }
 
 // pack returns a new slice of type t that holds values.

@@ -121,7 +121,7 @@ func (m *migration) reach(t reflect.Type, addr unsafe.Pointer, count int) {
 }
 
 // passivePackages have types that only their holders touch; "" is that of unnamed types.
-var passivePackages = []string{"", "main", "container/list", "container/ring", "errors", "fmt"}
+var passivePackages = []string{"", "main", "container/list", "container/ring", "context", "errors", "fmt", "sync/atomic"}
 
 var syncMapType = reflect.TypeFor[sync.Map]()
 
@@ -139,6 +139,7 @@ func (m *migration) mayHoldInterface(t reflect.Type) bool {
 		for f := range t.Fields() {
 			holds = holds || m.mayHoldInterface(f.Type)
 		}
+	case t.Kind() == reflect.Map && t.Key().PkgPath() == "context": // its children, which it guards with a lock
 	case t.Kind() == reflect.Map:
 		holds = m.mayHoldInterface(t.Key()) || m.mayHoldInterface(t.Elem())
 	case t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Array:

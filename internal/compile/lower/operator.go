@@ -8,16 +8,9 @@ import (
 	"math"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
-	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/run/vm"
 )
-
-var exactOperators = map[token.Token]func(x, y exact.Int) exact.Int{
-	token.ADD: exact.Add, token.SUB: exact.Sub, token.MUL: exact.Mul, token.QUO: exact.Quo, token.REM: exact.Rem,
-	token.AND: exact.And, token.OR: exact.Or, token.XOR: exact.Xor, token.AND_NOT: exact.AndNot,
-	token.SHL: exact.Lsh, token.SHR: exact.Rsh,
-}
 
 func (f *function) unary(e *ast.UnaryExpr, hint vm.Slot) value {
 	if e.Op == token.AND {
@@ -31,13 +24,10 @@ func (f *function) unary(e *ast.UnaryExpr, hint vm.Slot) value {
 		return x
 	}
 	dst := f.into(hint, f.typeOfExpr(e))
-	switch {
-	case !check.IsInt(x.typ):
+	if f.b.Pos = e.OpPos; isExact(x.typ) {
+		f.exactOperation(dst, e.Op, x)
+	} else {
 		f.b.Unary(dst.slot, e.Op, x.slot)
-	case e.Op == token.SUB:
-		vm.Apply(f.b, dst.slot, exact.Neg, x.slot)
-	default:
-		vm.Apply(f.b, dst.slot, exact.Not, x.slot)
 	}
 	return dst
 }
@@ -56,6 +46,9 @@ func (f *function) binary(e *ast.BinaryExpr, hint vm.Slot) value {
 		f.b.Move(dst.slot, f.boolean(false, dst.typ).slot)
 		f.b.Mark(end)
 		return dst
+	}
+	if product, ok := f.modularProduct(e, hint); ok {
+		return product
 	}
 	x := f.value(e.X)
 	y := f.operand(x, e.Op, e.Y)
@@ -104,8 +97,8 @@ func (f *function) unless(x value, op token.Token, y value, then func()) {
 func (f *function) operate(x value, op token.Token, y value, hint vm.Slot) value {
 	dst := f.into(hint, x.typ)
 	switch {
-	case check.IsInt(x.typ):
-		vm.Apply2(f.b, dst.slot, exactOperators[op], x.slot, y.slot)
+	case isExact(x.typ):
+		f.exactOperation(dst, op, x, y)
 	case is(x.typ, types.IsString):
 		vm.Apply2(f.b, dst.slot, concatenate, x.slot, y.slot)
 	default:
@@ -166,10 +159,10 @@ func (f *function) compare(x value, op token.Token, y value, yes, no vm.Label) {
 		isNil := f.temp(boolType)
 		f.b.IsNil(isNil.slot, x.slot)
 		f.b.Branch(isNil.slot, yes, no)
-	case check.IsInt(x.typ):
-		sign := f.temp(intType)
-		vm.Apply2(f.b, sign.slot, exact.Cmp, x.slot, y.slot)
-		f.b.Compare(sign.slot, op, f.zero(intType).slot, yes, no)
+	case isExact(x.typ):
+		holds := f.temp(boolType)
+		f.exactOperation(holds, op, x, y)
+		f.b.Branch(holds.slot, yes, no)
 	default:
 		f.b.Compare(x.slot, op, f.assignable(y, x.typ).slot, yes, no)
 	}

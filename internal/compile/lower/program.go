@@ -7,6 +7,7 @@
 package lower
 
 import (
+	"context"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -40,6 +41,8 @@ type Program struct {
 	entries  []rtype.Entry
 	lineages lineages
 
+	// ctx is that of the unit being lowered.
+	ctx context.Context
 	// queue holds the functions that are wanted and not yet lowered.
 	queue []func()
 	// undo forgets what the unit being lowered has added to the tables above.
@@ -121,7 +124,8 @@ type Definition struct {
 type Show func(values []any, routine bool)
 
 // Lower prepares a unit to run, and changes nothing that earlier cells can see.
-func (p *Program) Lower(unit *check.Unit, show Show) (cell *Cell, err error) {
+// It gives up with ctx's error once ctx is done.
+func (p *Program) Lower(ctx context.Context, unit *check.Unit, show Show) (cell *Cell, err error) {
 	defer func() {
 		if v := recover(); v != nil {
 			for _, undo := range p.undo {
@@ -129,10 +133,13 @@ func (p *Program) Lower(unit *check.Unit, show Show) (cell *Cell, err error) {
 			}
 			if err = (vm.InternalError{Cause: v}); isRefusal(v) {
 				err = v.(*Refusal)
+			} else if ctx.Err() != nil {
+				err = ctx.Err()
 			}
 		}
 		p.queue, p.undo, p.lineages.met = nil, nil, nil
 	}()
+	p.ctx = ctx
 	cell = &Cell{program: p, defined: map[*types.Var]*atomic.Bool{}}
 	for _, decl := range unit.Declarations {
 		p.declare(cell, decl, unit.Info)
@@ -143,6 +150,12 @@ func (p *Program) Lower(unit *check.Unit, show Show) (cell *Cell, err error) {
 	}
 	cell.types = p.lineages.met
 	return cell, nil
+}
+
+func (p *Program) checkInterrupt() {
+	if err := p.ctx.Err(); err != nil {
+		panic(err)
+	}
 }
 
 func isRefusal(v any) bool {

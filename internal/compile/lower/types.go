@@ -82,8 +82,8 @@ func (p *Program) makeType(t types.Type) reflect.Type {
 // compiledType returns t if the binary has it.
 func (p *Program) compiledType(t *types.Named) (reflect.Type, bool) {
 	switch obj := t.Obj(); {
-	case check.IsInt(t):
-		return reflect.TypeFor[exact.Int](), true
+	case isExact(t):
+		return exact.Of(t).Go, true
 	case obj.Pkg() == nil:
 		return reflect.TypeFor[error](), true
 	case check.IsUsers(obj) || t.TypeArgs().Len() > 0:
@@ -231,7 +231,7 @@ func (p *Program) structOf(t *types.Struct) reflect.Type {
 		fields[i] = rtype.Field{
 			Name: f.Name(), PkgPath: unexportedPath(f), Tag: t.Tag(i), Type: p.typeOf(f.Type()), Embedded: f.Embedded(),
 			// fmt would otherwise print the insides of an Int, not its digits.
-			Open: !f.Exported() && f.Name() != "_" && check.Holds(f.Type(), check.IsInt),
+			Open: !f.Exported() && f.Name() != "_" && check.Holds(f.Type(), isExact),
 		}
 	}
 	return rtype.Struct(fields)
@@ -268,10 +268,10 @@ func (p *Program) fieldOffset(t types.Type, i int) uintptr {
 	return 0
 }
 
-// is reports whether t is a basic type of the given class. Int is of none.
+// is reports whether t is a basic type of the given class. An exact type is of none.
 func is(t types.Type, class types.BasicInfo) bool {
 	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&class != 0 && !check.IsInt(t)
+	return ok && basic.Info()&class != 0 && !isExact(t)
 }
 
 func isA[T types.Type](t types.Type) bool {

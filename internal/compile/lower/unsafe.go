@@ -3,6 +3,8 @@ package lower
 import (
 	"go/ast"
 	"go/types"
+	"math"
+	"math/bits"
 	"unsafe"
 
 	"github.com/bezout-lab/bezout/internal/run/vm"
@@ -42,8 +44,14 @@ func (f *function) pointerBuiltin(name string, args []value, t types.Type) value
 	case "String":
 		vm.Apply2(f.b, dst.slot, func(p *byte, n int) string { return unsafe.String(p, n) }, pointer, n)
 	default: // a slice's header is the same whatever it holds
+		size := uint64(f.typeOf(elemOf(t)).Size())
 		vm.Apply2(f.b, dst.slot, func(p *struct{}, n int) []struct{} {
-			_ = unsafe.Slice((*byte)(unsafe.Pointer(p)), min(n, 1)) // for its panics
+			// As a slice of bytes it has the same panics.
+			high, bytes := bits.Mul64(uint64(n), max(size, 1))
+			if high != 0 {
+				bytes = math.MaxUint64
+			}
+			_ = unsafe.Slice((*byte)(unsafe.Pointer(p)), bytes)
 			return unsafe.Slice(p, n)
 		}, pointer, n)
 	}

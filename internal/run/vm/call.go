@@ -173,6 +173,10 @@ func newNativeCall(t reflect.Type) *nativeCall {
 	return c
 }
 
+// reflectedMethod is the code of every method value that reflect makes. It is a
+// wrapper, which recover looks through.
+var reflectedMethod = reflect.ValueOf(runtimeError("")).Method(0).Pointer()
+
 // run calls the func value that is stored at fn.
 func (c *nativeCall) run(f *Frame, fn unsafe.Pointer, args, results []Slot) {
 	in := make([]reflect.Value, 0, 6)
@@ -180,7 +184,7 @@ func (c *nativeCall) run(f *Frame, fn unsafe.Pointer, args, results []Slot) {
 		in = append(in, p.Moved(f.addr(args[i])).Value())
 	}
 	var out []reflect.Value
-	f.inNative = true
+	f.inNative = **(**uintptr)(fn) != reflectedMethod
 	if callee := c.fn.Moved(fn).Value(); c.variadic {
 		out = callee.CallSlice(in)
 	} else {
