@@ -1,11 +1,10 @@
 package kernel
 
 import (
-	"go/scanner"
-	"go/token"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 	"github.com/bezout-lab/bezout/internal/session"
 	"github.com/bezout-lab/bezout/internal/show/display"
 	"github.com/bezout-lab/bezout/kernel/internal/wire"
@@ -85,22 +84,11 @@ func isComplete(m *wire.Message) (object, error) {
 	return object{"status": "invalid"}, nil
 }
 
-// indent is four spaces for each bracket that code leaves open, and none inside a raw string.
+// indent is four spaces for each bracket that code leaves open, and none inside a raw string or comment.
 func indent(code string) string {
-	var s scanner.Scanner
-	s.Init(token.NewFileSet().AddFile("", -1, len(code)), []byte(code), nil, 0)
-	for depth := 0; ; {
-		switch _, tok, text := s.Scan(); tok {
-		case token.LBRACE, token.LPAREN, token.LBRACK:
-			depth++
-		case token.RBRACE, token.RPAREN, token.RBRACK:
-			depth--
-		case token.STRING:
-			if strings.Count(text, "`") == 1 && text[0] == '`' {
-				return ""
-			}
-		case token.EOF:
-			return strings.Repeat("    ", max(0, depth))
-		}
+	open := syntax.NestingOf(code)
+	if open.Literal != "" {
+		return ""
 	}
+	return strings.Repeat("    ", len(open.Closers))
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 	"github.com/bezout-lab/bezout/internal/native/script"
 	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/session"
@@ -20,8 +21,8 @@ import (
 // Code may also end in session.ErrInterrupted or a *session.ExitError.
 var ErrFailed = errors.New("the code failed")
 
-// settle shows how a cell ended, and returns the error for the process to end with.
-func (c *console) settle(result session.Result, err error) error {
+// showOutcome shows how a cell ended, and returns the error for the process to end with.
+func (c *console) showOutcome(result session.Result, err error) error {
 	c.endCell()
 	if showErr := c.showResult(result); err == nil {
 		err = showErr
@@ -43,7 +44,7 @@ func RunCells(ctx context.Context, cells []string) error {
 	s := session.New(c.options(task.NewInput(os.Stdin), os.Args[0]))
 	defer s.Close()
 	for _, code := range cells {
-		if err := c.settle(s.Eval(ctx, session.Cell{Code: code})); err != nil {
+		if err := c.showOutcome(s.Eval(ctx, session.Cell{Code: code})); err != nil {
 			return err
 		}
 	}
@@ -69,7 +70,7 @@ func RunScript(ctx context.Context, run Runner, path string, args []string) erro
 		in := pipedInput(os.Stdin)
 		s := session.New(c.options(in, append([]string{path}, args...)...))
 		defer s.Close()
-		return c.settle(session.Result{}, runPipedScript(ctx, run, s, in))
+		return c.showOutcome(session.Result{}, runPipedScript(ctx, run, s, in))
 	}
 	source, err := textfile.ReadScript(path)
 	if err != nil {
@@ -77,7 +78,7 @@ func RunScript(ctx context.Context, run Runner, path string, args []string) erro
 	}
 	s := session.New(c.options(task.NewInput(os.Stdin), append([]string{path}, args...)...))
 	defer s.Close()
-	return c.settle(session.Result{}, run(s, ctx, path, source))
+	return c.showOutcome(session.Result{}, run(s, ctx, path, source))
 }
 
 const (
@@ -107,18 +108,18 @@ func RunPiped(ctx context.Context) error {
 	defer s.Close()
 	cells := cellReader{in: in, readLine: in.readPipedLine, isDefined: s.Defines}
 	if isProgram(ctx, in) {
-		return c.settle(session.Result{}, runPipedScript(ctx, Interpreted, s, in))
+		return c.showOutcome(session.Result{}, runPipedScript(ctx, Interpreted, s, in))
 	}
 	var outcome error
 	for {
 		line := in.taken + 1
 		code, readErr := cells.next(ctx)
 		if ctx.Err() != nil {
-			return c.settle(session.Result{}, session.ErrInterrupted)
+			return c.showOutcome(session.Result{}, session.ErrInterrupted)
 		} else if readErr != nil && readErr != io.EOF {
 			return readErr
 		}
-		err := c.settle(evalPiped(ctx, s, in, code, line))
+		err := c.showOutcome(evalPiped(ctx, s, in, code, line))
 		if exit, ok := errors.AsType[*session.ExitError](err); ok && exit.Quit {
 			return outcome
 		} else if err == ErrFailed {
@@ -141,13 +142,13 @@ func isProgram(ctx context.Context, in *input) bool {
 		copy(in.unread, "//")
 	}
 	p := preview{in: in}
-	var open nesting
+	var open syntax.Nesting
 	for i := 0; ; i++ {
 		line, ok := p.line(ctx, i)
-		if tok := firstToken(open.literal + " " + line); !ok || tok != token.EOF {
+		if tok := syntax.First(open.Literal + " " + line); !ok || tok != token.EOF {
 			return tok == token.PACKAGE
 		}
-		open.add(line)
+		open.Add(line)
 	}
 }
 

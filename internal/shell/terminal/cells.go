@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"strings"
 
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 	"github.com/bezout-lab/bezout/internal/session"
 )
 
@@ -18,11 +19,13 @@ type cellReader struct {
 	// isDefined reports whether the session knows a name.
 	isDefined func(name string) bool
 
-	// pastes is set if text that comes in one go was pasted by someone.
+	// pastes is set at a terminal, where lines that come together are one paste.
 	pastes bool
 
-	planned   []int // the numbers of lines in the next cells,
-	plannedAt int   // so long as in.taken is this
+	// planned is the numbers of lines in the next cells. It holds while in.taken is
+	// plannedAt: a cell that reads input takes lines that were counted as code.
+	planned   []int
+	plannedAt int
 }
 
 // next returns the next cell. With an error, it returns what had been read of one.
@@ -61,7 +64,7 @@ func (r *cellReader) measure(ctx context.Context, lines []string) (n int, final 
 	if !first.complete {
 		return max(first.lines, len(lines)+1), false
 	}
-	if first.lines > 1 && firstToken(first.code) == token.REM && strings.Contains("\n"+first.code, "\n%%") {
+	if first.lines > 1 && syntax.First(first.code) == token.REM && strings.Contains("\n"+first.code, "\n%%") {
 		end, closed := r.cellMagicEnd(source, first)
 		if closed || end > len(lines) && !p.open && r.pastes && session.StatusOf(strings.Join(p.lines, "\n")) != session.Incomplete {
 			return end, true
@@ -95,7 +98,7 @@ func (r *cellReader) cellMagicEnd(source lineSource, head statement) (end int, c
 		switch {
 		case s.lines == 0:
 			return end, afterGap
-		case session.EndsCell(head.code, s.code), strings.HasPrefix(s.code, "// %%"), afterGap && !declares && !r.pastes:
+		case session.EndsCell(head.code, s.code), syntax.StartsCell(s.code), afterGap && !declares && !r.pastes:
 			return end, true
 		}
 		end, afterGap = end+s.lines, isGap
@@ -116,7 +119,7 @@ type statement struct {
 // the rest of a broken function must not be run as if it stood alone.
 func statementAt(source lineSource, start int) (s statement) {
 	var code strings.Builder
-	var open nesting
+	var open syntax.Nesting
 	extend := func() bool {
 		line, ok := source(start + s.lines)
 		if ok {
@@ -124,7 +127,7 @@ func statementAt(source lineSource, start int) (s statement) {
 				code.WriteByte('\n')
 			}
 			code.WriteString(line)
-			open.add(line)
+			open.Add(line)
 			s.code, s.lines = code.String(), s.lines+1
 		}
 		return ok
@@ -133,14 +136,14 @@ func statementAt(source lineSource, start int) (s statement) {
 		for isComment(s.code) && extend() {
 		}
 		status := session.StatusOf(s.code)
-		if status != session.Complete && open.isOpen() {
+		if status != session.Complete && open.IsOpen() {
 			n, closes := linesToClose(source, start+s.lines, open)
-			if closes || status == session.Incomplete && open.takesAnything() {
+			if closes || status == session.Incomplete && open.TakesAnything() {
 				for range n {
 					extend()
 				}
 				status = session.StatusOf(s.code)
-			} else if open.broken {
+			} else if open.Broken {
 				status = session.Invalid
 			}
 		}
@@ -154,17 +157,16 @@ func statementAt(source lineSource, start int) (s statement) {
 // isComment reports whether code is a comment that belongs to the next line.
 func isComment(code string) bool {
 	last := code[strings.LastIndexByte(code, '\n')+1:]
-	return strings.TrimSpace(last) != "" && firstToken(code) == token.EOF
+	return strings.TrimSpace(last) != "" && syntax.First(code) == token.EOF
 }
 
-func linesToClose(source lineSource, start int, open nesting) (n int, closes bool) {
-	open.closers = append([]token.Token(nil), open.closers...)
-	for ; open.isOpen(); n++ {
+func linesToClose(source lineSource, start int, open syntax.Nesting) (n int, closes bool) {
+	for ; open.IsOpen(); n++ {
 		line, ok := source(start + n)
 		if !ok {
 			return n, false
 		}
-		open.add(line)
+		open.Add(line)
 	}
 	return n, true
 }

@@ -5,6 +5,9 @@ import (
 	"go/parser"
 	"go/token"
 	"slices"
+	"strings"
+
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
 // A declaration is a statement that Go allows at the top of a file, or a gap
@@ -56,7 +59,7 @@ func (d declaration) isMethod() bool { return len(d.provides) > len(d.declares) 
 // declarationRun returns the declarations from first on, up to another kind of
 // statement or a name's second declaration.
 func declarationRun(source lineSource, first statement) (run []declaration) {
-	if firstToken(first.code) == token.EOF {
+	if syntax.First(first.code) == token.EOF {
 		return nil
 	}
 	declared := map[string]bool{}
@@ -66,7 +69,7 @@ func declarationRun(source lineSource, first statement) (run []declaration) {
 			return run
 		}
 		for _, name := range d.declares {
-			declared[name] = name != "_" && name != "init"
+			declared[name] = true
 		}
 		run = append(run, d)
 		next += s.lines
@@ -79,7 +82,7 @@ func declarationRun(source lineSource, first statement) (run []declaration) {
 func parseDeclaration(s statement) (d declaration, ok bool) {
 	d.statement = s
 	code := s.code
-	switch firstToken(code) {
+	switch syntax.First(code) {
 	case token.EOF:
 		return d, true
 	case token.PACKAGE:
@@ -105,33 +108,10 @@ func parseDeclaration(s statement) (d declaration, ok bool) {
 }
 
 func (d *declaration) addNames(decl ast.Decl) {
-	declare := func(names ...*ast.Ident) {
-		for _, id := range names {
-			d.declares, d.provides = append(d.declares, id.Name), append(d.provides, id.Name)
-		}
+	for _, name := range syntax.DeclaredNames(decl) {
+		d.declares, d.provides = append(d.declares, name), append(d.provides, strings.Split(name, ".")...)
 	}
-	switch decl := decl.(type) {
-	case *ast.FuncDecl:
-		if decl.Recv.NumFields() == 0 {
-			declare(decl.Name)
-			return
-		}
-		for node := range ast.Preorder(decl.Recv.List[0].Type) {
-			if receiver, ok := node.(*ast.Ident); ok {
-				d.declares = append(d.declares, receiver.Name+"."+decl.Name.Name)
-				d.provides = append(d.provides, receiver.Name, decl.Name.Name)
-				return
-			}
-		}
-	case *ast.GenDecl:
-		for _, spec := range decl.Specs {
-			switch spec := spec.(type) {
-			case *ast.TypeSpec:
-				declare(spec.Name)
-			case *ast.ValueSpec:
-				declare(spec.Names...)
-				d.isEvaluated = true
-			}
-		}
+	if group, ok := decl.(*ast.GenDecl); ok && (group.Tok == token.VAR || group.Tok == token.CONST) {
+		d.isEvaluated = true
 	}
 }

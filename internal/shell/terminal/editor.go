@@ -12,21 +12,22 @@ import (
 
 	"github.com/peterh/liner"
 
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 	"github.com/bezout-lab/bezout/internal/session"
 )
 
-// liner cannot hold a tab or a line feed, so they are spelt with what looks like
-// them and an invisible mark, which no one types.
+// liner cannot hold a tab or a line feed. In its buffer they are four spaces and ↵,
+// each followed by an invisible character that tells them from typed ones.
 const (
-	mark         = "\uFE0E"
+	invisible    = "\uFE0E"
 	indentation  = "    "
-	shownTab     = indentation + mark
-	shownNewline = "↵" + mark
+	shownTab     = indentation + invisible
+	shownNewline = "↵" + invisible
 )
 
 var (
 	toEditor   = strings.NewReplacer("\t", shownTab, "\n", shownNewline)
-	fromEditor = strings.NewReplacer(repaintKeys, "", repaintMark, "", shownTab, "\t", shownNewline, "\n", " "+mark, " ")
+	fromEditor = strings.NewReplacer(repaintKeys, "", repaintMark, "", shownTab, "\t", shownNewline, "\n", " "+invisible, " ")
 )
 
 const (
@@ -42,14 +43,14 @@ type editor struct {
 	keyboard *keyboard
 	complete func(code string, cursor int) session.Completion
 
-	liner       *liner.State // nil until the first line that can be edited
-	newHistory  []string     // what liner has not been told yet
-	before      []string     // the cell's earlier lines
-	open        nesting      // what they leave open
+	liner       *liner.State   // nil until the first line that can be edited
+	newHistory  []string       // what liner has not been told yet
+	before      []string       // the cell's earlier lines
+	open        syntax.Nesting // what they leave open
 	repaintStep repaintStep
 }
 
-func (e *editor) highlight(line string) string { return e.out.highlight(e.open.literal, line) }
+func (e *editor) highlight(line string) string { return e.out.highlight(e.open.Literal, line) }
 
 func (e *editor) remember(code string) { e.newHistory = append(e.newHistory, code) }
 
@@ -61,9 +62,9 @@ func (e *editor) readLine(ctx context.Context, before []string) (line string, er
 	prompt := firstPrompt
 	if len(before) > 0 {
 		prompt = morePrompt
-		e.open.add(before[len(before)-1])
+		e.open.Add(before[len(before)-1])
 	} else {
-		e.open = nesting{}
+		e.open = syntax.Nesting{}
 	}
 	if width := e.out.width(); e.out.isTerminal && liner.TerminalSupported() && width >= minEditorWidth {
 		line, err = e.edit(ctx, prompt, before, width)
@@ -71,15 +72,15 @@ func (e *editor) readLine(ctx context.Context, before []string) (line string, er
 		line, err = e.readUnedited(ctx, prompt)
 	}
 	if err == io.EOF {
-		_, _ = io.WriteString(e.chat(), "\n")
+		_, _ = io.WriteString(e.promptStream(), "\n")
 	}
-	e.chat().midLine.Store(false)
+	e.promptStream().midLine.Store(false)
 	return line, err
 }
 
 func (e *editor) readUnedited(ctx context.Context, prompt string) (string, error) {
 	e.keyboard.stopEditing()
-	s := e.chat()
+	s := e.promptStream()
 	if s.midLine.Load() {
 		prompt = "\n" + prompt
 	}
@@ -125,17 +126,17 @@ func setWidth(state *liner.State, width int) {
 
 // indentAfter indents once for each line that has left brackets open.
 func indentAfter(lines []string) string {
-	var open nesting
+	var open syntax.Nesting
 	var depths []int
 	for _, line := range lines {
-		open.add(line)
-		depth := len(open.closers)
+		open.Add(line)
+		depth := len(open.Closers)
 		depths = slices.DeleteFunc(depths, func(d int) bool { return d >= depth })
 		if depth > 0 {
 			depths = append(depths, depth)
 		}
 	}
-	if open.literal != "" {
+	if open.Literal != "" {
 		return ""
 	}
 	return strings.Repeat(indentation, len(depths))
@@ -155,7 +156,7 @@ func (e *editor) completeWord(line string, position int) (head string, words []s
 	last, _ := utf8.DecodeLastRuneInString(typed)
 	earlier := strings.Join(append(e.before[:len(e.before):len(e.before)], ""), "\n")
 	isMagic := strings.HasPrefix(typed, "%")
-	if e.keyboard.isPasting() || nestingOf(earlier+typed).literal != "" ||
+	if e.keyboard.isPasting() || syntax.NestingOf(earlier+typed).Literal != "" ||
 		!isMagic && !unicode.IsLetter(last) && !unicode.IsDigit(last) && last != '_' && last != '.' {
 		return head, []string{shownTab}, tail
 	}

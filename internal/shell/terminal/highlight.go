@@ -1,10 +1,10 @@
 package terminal
 
 import (
-	"go/scanner"
 	"go/token"
 	"strings"
 
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 	"github.com/bezout-lab/bezout/internal/session"
 )
 
@@ -29,19 +29,13 @@ func (s *stream) highlight(literal, line string) string {
 		literal += " "
 	}
 	code, done := literal+line, len(literal)
-	file := token.NewFileSet().AddFile("", -1, len(code))
-	var tokens scanner.Scanner
-	for tokens.Init(file, []byte(code), nil, scanner.ScanComments); ; {
-		pos, tok, text := tokens.Scan()
-		if tok == token.EOF {
-			return painted.String() + code[done:]
-		}
-		start, end := max(done, file.Offset(pos)), file.Offset(pos)+len(text)
-		if st := styleOf(tok); st != "" && start < end {
-			painted.WriteString(code[done:start] + s.paint(st, code[start:end]))
-			done = end
+	for t := range syntax.Tokens(code) {
+		if start, st := max(done, t.Start), styleOf(t.Kind); st != "" && start < t.End {
+			painted.WriteString(code[done:start] + s.paint(st, code[start:t.End]))
+			done = t.End
 		}
 	}
+	return painted.String() + code[done:]
 }
 
 func styleOf(tok token.Token) style {

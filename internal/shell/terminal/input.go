@@ -17,7 +17,7 @@ type input struct {
 	// receive waits for more of the stream. Once ctx is done it returns ctx's
 	// error, and loses nothing.
 	receive func(ctx context.Context) ([]byte, error)
-	// patience is the longest pause within text that was sent in one go.
+	// patience is the longest pause within a paste, or within text that a pipe sent at once.
 	patience time.Duration
 	// onData, if set, sees each line that a cell takes and whether it was
 	// already waiting.
@@ -27,7 +27,7 @@ type input struct {
 
 	endLoan context.CancelFunc
 
-	turn    chan struct{} // holds a token while nobody uses the fields below
+	turn    chan struct{} // a lock that a context can give up on: its token is there while cells may read
 	loan    context.Context
 	unread  []byte // its lines end in a line feed alone
 	afterCR bool
@@ -40,7 +40,7 @@ func newInput(patience time.Duration, receive func(context.Context) ([]byte, err
 	return &input{receive: receive, patience: patience, turn: make(chan struct{}, 1)}
 }
 
-// lend lets cells read, until reclaim.
+// lend lets cells read the input. The owner must not, until it calls reclaim.
 func (in *input) lend() {
 	in.loan, in.endLoan = context.WithCancel(context.Background())
 	in.turn <- struct{}{}

@@ -160,7 +160,7 @@ func (k *keyboard) echoData(line []byte, waiting bool) {
 	if waiting && k.liner != nil {
 		_, _ = k.out.Write(line)
 	}
-	k.chat().midLine.Store(false)
+	k.promptStream().midLine.Store(false)
 }
 
 func (k *keyboard) receive(ctx context.Context) ([]byte, error) {

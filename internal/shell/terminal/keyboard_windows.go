@@ -21,7 +21,7 @@ type keyboard struct {
 func openKeyboard(c *console) (k *keyboard, err error) {
 	k = &keyboard{console: c}
 	k.in = newInput(0, k.receive)
-	k.in.onData = func([]byte, bool) { c.chat().midLine.Store(false) }
+	k.in.onData = func([]byte, bool) { c.promptStream().midLine.Store(false) }
 	k.userMode, err = liner.TerminalMode()
 	return k, err
 }

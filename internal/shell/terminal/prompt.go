@@ -55,8 +55,8 @@ func RunPrompt(version string) error {
 	return p.loop()
 }
 
-// chat is the stream for the banner and for prompts.
-func (c *console) chat() *stream {
+// promptStream is the stream for the banner and for prompts.
+func (c *console) promptStream() *stream {
 	if c.out.isTerminal {
 		return c.out
 	}
@@ -64,7 +64,7 @@ func (c *console) chat() *stream {
 }
 
 func (p *prompt) showBanner(version string) {
-	s := p.chat()
+	s := p.promptStream()
 	_ = s.writeLines(s.paint(bold, "Bézout "+version) + ": Go with exact integers, for games and counting.\n" +
 		"Try " + s.paint(cyan, "H(1e9)") + ", " + s.paint(cyan, "euclid(34, 12)") + " or " + s.paint(cyan, "wythoff.Table(8)") + ".\n" +
 		s.paint(cyan, "%help") + " lists the built-ins, Tab completes, Ctrl-C interrupts, Ctrl-D leaves.")
@@ -110,7 +110,7 @@ func (p *prompt) run(ctx context.Context, code string) (leave bool) {
 	result, err := p.session.Eval(ctx, session.Cell{Code: code})
 	p.keyboard.reclaim()
 
-	err = p.settle(result, err)
+	err = p.showOutcome(result, err)
 	if errors.Is(err, session.ErrInterrupted) {
 		p.keyboard.discard()
 	}

@@ -6,12 +6,13 @@ import (
 	"golang.org/x/term"
 )
 
-// liner draws no colour, so a finished line is written again over itself. Only
-// liner knows which row the line starts on, and only its completer sees the line.
-// So repaintKeys go ahead of Enter: Ctrl-E to leave any search or list, a mark
-// that no one types, and a Tab for each repaintStep.
+// liner draws no colour, so on Enter we write the line again, coloured, over itself.
+// That takes liner's help: only it knows the row on which the line starts, and only
+// its completer is shown the line. So repaintKeys are sent just before Enter: Ctrl-E,
+// to leave any search or list; repaintMark, by which the completer knows that no
+// person pressed Tab; and a Tab for each repaintStep.
 const (
-	repaintMark = "\u2060" + mark
+	repaintMark = "\u2060" + invisible
 	repaintKeys = "\x05" + repaintMark + "\t\t\t"
 
 	saveCursor, restoreCursor = "\x1b7", "\x1b8"
