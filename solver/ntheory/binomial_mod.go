@@ -90,7 +90,7 @@ func chooseMethod(n, k *big.Int, q primePower) binomialMethod {
 	count, _ := k.Float64()
 	p, _ := q.p.Float64()
 	e, size := float64(q.e), float64(modulus.BitLen())
-	levels := wide.Log2(n)/wide.Log2(q.p) + 1
+	levels := float64(n.BitLen())/wide.Log2(q.p) + 1
 	if steps := e*(p+2*e*size) + 3*levels*(p+e*size); steps < 4*count {
 		return binomialMethod{steps * step, func(meter *work.Meter) *big.Int {
 			f := newUnitFactorials(meter, step, q)

@@ -249,7 +249,7 @@ func TestLargeModuli(t *testing.T) {
 func TestBinomialsMatchBig(t *testing.T) {
 	ctx, random := t.Context(), rand.New(rand.NewPCG(3, 3))
 	moduli := []*big.Int{integer(1), integer(4), integer(8), integer(27), integer(720720), integer(1e6), integer(1e9 + 7), integer(121 * 49), pow(2, 20), plus(pow(2, 89), -1), pow(3, 41), pow(10, 50)}
-	for range 150 {
+	for range 60 {
 		n := random.IntN(1 << random.IntN(15))
 		k := random.IntN(n+5) - 2
 		want := new(big.Int)

@@ -17,6 +17,7 @@ var Public = []string{
 	Module + "/solver/arith",
 	Module + "/solver/game",
 	Module + "/solver/guess",
+	Module + "/solver/ntheory",
 	Module + "/solver/progress",
 	Display,
 }

@@ -8,6 +8,7 @@ import (
 	solver_arith "github.com/bezout-lab/bezout/solver/arith"
 	solver_game "github.com/bezout-lab/bezout/solver/game"
 	solver_guess "github.com/bezout-lab/bezout/solver/guess"
+	solver_ntheory "github.com/bezout-lab/bezout/solver/ntheory"
 	solver_progress "github.com/bezout-lab/bezout/solver/progress"
 	stdlib_display "github.com/bezout-lab/bezout/stdlib/display"
 	stdlib_internal_generic_support "github.com/bezout-lab/bezout/stdlib/internal/generic/support"
@@ -67,6 +68,29 @@ var Packages = []catalog.Package{
 		{Name: "MixedCount", Value: solver_guess.MixedCount},
 		{Name: "Mixture", Value: (*solver_guess.Mixture)(nil)},
 		{Name: "Sequence", Value: solver_guess.Sequence},
+	}},
+	{Path: "github.com/bezout-lab/bezout/solver/ntheory", Name: "ntheory", Symbols: []catalog.Symbol{
+		{Name: "Binomial", Value: solver_ntheory.Binomial},
+		{Name: "BinomialMod", Value: solver_ntheory.BinomialMod},
+		{Name: "CRT", Value: solver_ntheory.CRT},
+		{Name: "Digits", Value: solver_ntheory.Digits},
+		{Name: "DiscreteLog", Value: solver_ntheory.DiscreteLog},
+		{Name: "Divisors", Value: solver_ntheory.Divisors},
+		{Name: "Factor", Value: solver_ntheory.Factor},
+		{Name: "Factorial", Value: solver_ntheory.Factorial},
+		{Name: "InvMod", Value: solver_ntheory.InvMod},
+		{Name: "IsPrime", Value: solver_ntheory.IsPrime},
+		{Name: "LCM", Value: solver_ntheory.LCM},
+		{Name: "Mobius", Value: solver_ntheory.Mobius},
+		{Name: "MulMod", Value: solver_ntheory.MulMod},
+		{Name: "NextPrime", Value: solver_ntheory.NextPrime},
+		{Name: "PartitionCount", Value: solver_ntheory.PartitionCount},
+		{Name: "Pell", Value: solver_ntheory.Pell},
+		{Name: "PowMod", Value: solver_ntheory.PowMod},
+		{Name: "Root", Value: solver_ntheory.Root},
+		{Name: "Sigma", Value: solver_ntheory.Sigma},
+		{Name: "SqrtMod", Value: solver_ntheory.SqrtMod},
+		{Name: "Totient", Value: solver_ntheory.Totient},
 	}},
 	{Path: "github.com/bezout-lab/bezout/solver/progress", Name: "progress", Symbols: []catalog.Symbol{
 		{Name: "From", Value: solver_progress.From},
