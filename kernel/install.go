@@ -14,6 +14,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/bezout-lab/bezout/internal/atomicfile"
 )
 
 // name is what Jupyter calls the kernel.
@@ -117,17 +119,10 @@ func isTemporary(executable string) bool {
 	return regexp.MustCompile(`/(go-build\d+/b\d+(/exe)?|[0-9a-f]{64}-d)/[^/]+$`).MatchString(filepath.ToSlash(executable))
 }
 
-// replaceFile writes beside path and then renames, so a failure leaves the old
-// file, and a kernel that is running from it goes on.
+// replaceFile lets a kernel that is running from the old file go on.
 func replaceFile(path string, content io.Reader, mode fs.FileMode) error {
-	f, err := os.CreateTemp(filepath.Dir(path), ".new-")
-	if err != nil {
+	return atomicfile.Write(path, mode, func(w io.Writer) error {
+		_, err := io.Copy(w, content)
 		return err
-	}
-	defer func() { _ = os.Remove(f.Name()) }() // gone already on success
-	_, err = io.Copy(f, content)
-	if err := errors.Join(err, f.Chmod(mode), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/bezout-lab/bezout/internal/atomicfile"
 	"github.com/bezout-lab/bezout/internal/compile/syntax"
 	"github.com/bezout-lab/bezout/internal/engine"
 	"github.com/bezout-lab/bezout/internal/textfile"
@@ -71,10 +72,10 @@ func (s *Session) magicSave(_ context.Context, argument string, _ Cell) (Result,
 	script := scriptOf(s.script)
 	if info, _ := os.Stat(path); info != nil && info.IsDir() {
 		err = errors.New("it is a directory")
-	} else if before || after || s.isAsSaved(path) {
-		err = replaceFile(path, script)
+	} else if info == nil || before || after || s.isAsSaved(path) {
+		err = atomicfile.WriteBytes(path, 0o666, []byte(script))
 	} else {
-		err = writeFile(path, os.O_CREATE|os.O_EXCL, 0o666, script)
+		err = fs.ErrExist
 	}
 	if errors.Is(err, fs.ErrExist) {
 		return Result{}, fmt.Errorf("%s exists; %%save -f %[1]s replaces it", name)
@@ -107,25 +108,6 @@ func writeFile(path string, flags int, mode fs.FileMode, content string) error {
 	}
 	_, err = f.WriteString(content)
 	return errors.Join(err, f.Close())
-}
-
-// replaceFile leaves a regular file as it was if the new content cannot be written.
-func replaceFile(path, content string) error {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return writeFile(path, os.O_CREATE|os.O_TRUNC, 0o666, content)
-	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
-		return err
-	}
-	draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-	if err = writeFile(draft, os.O_CREATE|os.O_TRUNC, info.Mode().Perm(), content); err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		_ = os.Remove(draft)
-	}
-	return err
 }
 
 func (s *Session) magicCd(_ context.Context, argument string, _ Cell) (Result, error) {

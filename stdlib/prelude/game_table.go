@@ -1,16 +1,15 @@
 package prelude
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"image/color"
-	"os"
+	"io"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/bezout-lab/bezout/internal/atomicfile"
 	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/show/display"
 	"github.com/bezout-lab/bezout/solver/game"
@@ -91,24 +90,16 @@ func (t *Table) Save(path string) {
 	if !strings.EqualFold(filepath.Ext(path), ".csv") {
 		task.Failf("Save: cannot save %q: the name must end in .csv; for a picture, use plot(table).Save", path)
 	}
-	// The text is made first, so that an interrupt leaves an older file whole.
-	var text csvBuffer
-	err := t.made("Save").WriteCSV(&text)
-	if err == nil {
-		err = os.WriteFile(path, text.Bytes(), 0o666)
-	}
-	checkNamed("Save", err)
+	table := t.made("Save")
+	checkNamed("Save", atomicfile.Write(path, 0o666, func(w io.Writer) error { return table.WriteCSV(stoppableWriter{w}) }))
 }
 
-// A csvBuffer gives up at an interrupt or at the memory limit.
-type csvBuffer struct{ bytes.Buffer }
+// A stoppableWriter gives up at an interrupt.
+type stoppableWriter struct{ io.Writer }
 
-func (b *csvBuffer) Write(p []byte) (int, error) {
-	if len(p) > b.Available() {
-		task.Reserve(2, int64(b.Len()+len(p)))
-	}
-	n, err := b.Buffer.Write(p)
-	return n, errors.Join(err, task.Context().Err())
+func (w stoppableWriter) Write(p []byte) (int, error) {
+	task.ExitIfStopped()
+	return w.Writer.Write(p)
 }
 
 // How much of a table is shown.

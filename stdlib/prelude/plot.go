@@ -2,11 +2,11 @@ package prelude
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/bezout-lab/bezout/internal/atomicfile"
 	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/show/display"
 	"github.com/bezout-lab/bezout/internal/show/display/figure"
@@ -140,7 +140,7 @@ func (c *Chart) Save(path string) {
 	file, err := renderer.Draw(c.figure, format)
 	task.ExitIfStopped()
 	if err == nil {
-		err = os.WriteFile(path, file, 0o666)
+		err = atomicfile.WriteBytes(path, 0o666, file)
 	}
 	if err != nil {
 		task.Failf("plot: cannot save: %w", err)
