@@ -73,7 +73,7 @@ linters:
         solver:
           files: ["**/solver/**", "!$test"]
           list-mode: strict
-          allow: ["$gostd", github.com/bezout-lab/bezout/solver]
+          allow: ["$gostd", github.com/bezout-lab/bezout/internal/linked, github.com/bezout-lab/bezout/solver]
 
 formatters:
   enable:

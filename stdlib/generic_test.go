@@ -2,8 +2,12 @@ package stdlib
 
 import (
 	"go/types"
+	"maps"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/bezout-lab/bezout/stdlib/internal/ownsym"
 )
 
 // refused is the generic functions, and types with methods, that have no source.
@@ -65,5 +69,70 @@ func TestHelpersHaveSource(t *testing.T) {
 				t.Errorf("%v: has source %v, is compiled %v", fn, hasSource, isCompiled)
 			}
 		}
+	}
+}
+
+// Generic code of ours must check as cells see it, and find all that it calls.
+func TestOwnOutlinesAreComplete(t *testing.T) {
+	l, bodies := New(nil), 0
+	for _, compiled := range ownsym.Packages {
+		own, err := l.providerOf(compiled.Path).(*ownProvider).open(compiled.Path)
+		if err == nil {
+			_, err = l.load(compiled.Path, slices.Collect(maps.Keys(own.Decls))...)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		for name := range own.Decls {
+			receiver, method, isMethod := strings.Cut(name, ".")
+			obj := own.types.Scope().Lookup(receiver)
+			if isMethod {
+				obj, _, _ = types.LookupFieldOrMethod(obj.Type(), true, own.types, method)
+			}
+			if fn, ok := obj.(*types.Func); ok {
+				if _, info, ok := l.Generic(fn); ok {
+					bodies++
+					checkUses(t, l, fn, info)
+				}
+			}
+		}
+	}
+	if bodies == 0 {
+		t.Error("no generic code was checked")
+	}
+}
+
+func checkUses(t *testing.T, l *Library, user *types.Func, info *types.Info) {
+	for _, obj := range info.Uses {
+		found := true
+		switch fn, isFunc := obj.(*types.Func); {
+		case obj.Pkg() == nil || obj.Pkg() == types.Unsafe:
+		case isFunc && fn.Signature().Recv() != nil:
+			_, isLinked := l.Method(fn)
+			_, _, hasSource := l.Generic(fn)
+			found = isLinked || hasSource || fn.Exported() || types.IsInterface(fn.Signature().Recv().Type())
+		case isFunc && isGeneric(fn.Type()):
+			_, _, found = l.Generic(fn)
+		case isFunc || isVariable(obj):
+			_, found = l.Value(obj)
+		}
+		if !found {
+			t.Errorf("%s uses %v, which has neither source nor a compiled form", user.FullName(), obj)
+		}
+	}
+}
+
+func isVariable(obj types.Object) bool {
+	v, ok := obj.(*types.Var)
+	return ok && v.Parent() == v.Pkg().Scope()
+}
+
+func TestOverloads(t *testing.T) {
+	l := New(nil)
+	if forms := l.Overloads(l.Prelude("gcd")); len(forms) != 2 || forms[0].Name() != "GcdInt" || forms[1] != l.Prelude("gcd") {
+		t.Errorf("gcd has the forms %v", forms)
+	}
+	if forms := l.Overloads(l.Prelude("H")); forms != nil {
+		t.Errorf("H has the forms %v", forms)
 	}
 }

@@ -2,7 +2,7 @@ package stdlib
 
 import (
 	"fmt"
-	"go/constant"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"reflect"
@@ -10,102 +10,115 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bezout-lab/bezout/internal/exact"
+	"github.com/bezout-lab/bezout/internal/provider"
 	"github.com/bezout-lab/bezout/stdlib/internal/catalog"
 	"github.com/bezout-lab/bezout/stdlib/internal/host"
-	"github.com/bezout-lab/bezout/stdlib/internal/ownsym"
-	"github.com/bezout-lab/bezout/stdlib/internal/stdsym"
 )
 
 // A Library is one session's view of the packages. It loads each on first use.
 // Its methods may be called from several goroutines, but an Import may add to
 // packages that earlier ones returned.
 type Library struct {
-	fset    *token.FileSet
 	process *host.Process
 
 	mu        sync.Mutex
-	universe  map[string]*types.Package // by import path, partly loaded ones included
-	imported  []*catalog.Package
+	universe  provider.Universe
+	providers []provider.Provider
+	imported  []string                 // paths, in the order of their first import
 	variables map[string]reflect.Value // this session's copies of the prelude's
 	reachable typeIndex
-	sources   map[string]*source // by the import path of the package that they stand for
 }
 
 // New returns a Library whose os.Args is args.
 func New(args []string) *Library {
-	return &Library{
-		fset:      token.NewFileSet(),
-		process:   host.NewProcess(args),
-		universe:  map[string]*types.Package{},
-		variables: map[string]reflect.Value{},
-		sources:   map[string]*source{},
+	l := &Library{process: host.NewProcess(args), variables: map[string]reflect.Value{}}
+	l.universe = provider.Universe{Fset: token.NewFileSet(), Packages: map[string]*types.Package{}, Import: l.load}
+	l.providers = []provider.Provider{
+		&standardProvider{&l.universe, map[string]map[string]checkedBody{}},
+		&ownProvider{&l.universe, map[string]*ownPackage{}},
 	}
+	return l
 }
 
 // FileSet holds the positions of all the Library's source. Callers may add files.
-func (l *Library) FileSet() *token.FileSet { return l.fset }
+func (l *Library) FileSet() *token.FileSet { return l.universe.Fset }
 
 // Import makes the Library a [types.Importer].
 func (l *Library) Import(path string) (*types.Package, error) {
 	if path == "display" {
 		path = catalog.Display
 	}
-	if slices.Contains(catalog.Hidden, path) {
-		return nil, fmt.Errorf("package %s is internal", path)
-	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if strings.HasPrefix(path, catalog.Module+"/") && !slices.Contains(catalog.Public, path) && l.providerOf(path) != nil {
+		return nil, fmt.Errorf("package %s is internal", path)
+	}
 	return l.load(path)
 }
 
-func (l *Library) load(path string) (*types.Package, error) {
+// providerOf returns nil for a path that is not available.
+func (l *Library) providerOf(path string) provider.Provider {
+	for _, p := range l.providers {
+		if p.Provides(path) {
+			return p
+		}
+	}
+	return nil
+}
+
+// ownerOf returns nil for an object that is not the Library's.
+func (l *Library) ownerOf(obj types.Object) provider.Provider {
+	if obj.Pkg() == nil || l.universe.Packages[obj.Pkg().Path()] != obj.Pkg() {
+		return nil
+	}
+	return l.providerOf(obj.Pkg().Path())
+}
+
+func (l *Library) load(path string, names ...string) (*types.Package, error) {
 	if path == "unsafe" {
 		return types.Unsafe, nil
 	}
-	if pkg := l.universe[path]; pkg != nil && pkg.Complete() {
-		return pkg, nil
-	}
-	compiled, archive := find(path)
-	if compiled == nil {
+	p := l.providerOf(path)
+	if p == nil {
 		return nil, missing(path)
 	}
-	if path != catalog.Exact && l.universe["cmp"] == nil {
-		l.declareOrdered()
+	if !slices.Contains(l.imported, path) {
+		l.imported = append(l.imported, path)
 	}
-	pkg, err := archive.Import(path, l.fset, l.universe)
-	if err != nil {
-		return nil, err
-	}
-	if path == catalog.Exact {
-		pkg.Scope().Lookup("Int").Type().(*types.Named).SetUnderlying(exact.Types()[0].Underlying())
-	}
-	adoptPlatformConstants(pkg, compiled)
-	l.imported = append(l.imported, compiled)
-	return pkg, nil
+	return p.Import(path, names...)
 }
 
-// mustLoad loads a package that is known to be embedded.
-func (l *Library) mustLoad(path string) *types.Package {
-	pkg, err := l.load(path)
+// mustLookUp finds a name that is known to be embedded.
+func (l *Library) mustLookUp(path, name string) types.Object {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	pkg, err := l.load(path, name)
 	if err != nil {
 		panic(fmt.Sprintf("stdlib: damaged type data: %v", err))
 	}
-	return pkg
+	return pkg.Scope().Lookup(name)
 }
 
-// find returns a package's symbols and the archive of its types, or nil.
-func find(path string) (*catalog.Package, catalog.Archive) {
-	packages, archive := stdsym.Packages, catalog.StandardTypes
-	if strings.HasPrefix(path, catalog.Module) {
-		packages, archive = ownsym.Packages, ownsym.Types
+// Int is the type Int as the checker sees it: it takes every integer operator
+// and constants of any size. Its underlying type is a *types.Basic of kind
+// UntypedInt, but without the flag IsUntyped.
+func (l *Library) Int() *types.Named { return l.mustLookUp(catalog.Exact, "Int").Type().(*types.Named) }
+
+// Generic returns source for a generic library function or method, or for a
+// helper that such source calls, with the type information of its package.
+// Its type parameters correspond to those of fn by position.
+func (l *Library) Generic(fn *types.Func) (*ast.FuncDecl, *types.Info, bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	owner := l.ownerOf(fn)
+	if owner == nil {
+		return nil, nil, false
 	}
-	for i := range packages {
-		if packages[i].Path == path {
-			return &packages[i], archive
-		}
+	decl, info, err := owner.Source(fn.Origin())
+	if err != nil {
+		panic(fmt.Sprintf("stdlib: damaged generic source: %v", err))
 	}
-	return nil, ""
+	return decl, info, decl != nil
 }
 
 // missing says why a package cannot be imported.
@@ -125,25 +138,4 @@ func missing(path string) error {
 		}
 	}
 	return fmt.Errorf("package %s is not available: %s", path, reason)
-}
-
-// adoptPlatformConstants gives constants such as runtime.GOOS the values that
-// they have in this binary.
-func adoptPlatformConstants(pkg *types.Package, compiled *catalog.Package) {
-	for _, symbol := range compiled.Symbols {
-		c, ok := pkg.Scope().Lookup(symbol.Name).(*types.Const)
-		if !ok {
-			continue
-		}
-		var value constant.Value
-		switch v := reflect.ValueOf(symbol.Value); {
-		case v.CanInt():
-			value = constant.MakeInt64(v.Int())
-		case v.CanUint():
-			value = constant.MakeUint64(v.Uint())
-		default:
-			value = constant.Make(symbol.Value)
-		}
-		*c = *types.NewConst(c.Pos(), pkg, c.Name(), c.Type(), value)
-	}
 }

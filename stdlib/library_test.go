@@ -16,6 +16,7 @@ import (
 
 	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/stdlib/internal/catalog"
+	"github.com/bezout-lab/bezout/stdlib/internal/stdsym"
 )
 
 func mustImport(t *testing.T, l *Library, path string) *types.Package {
@@ -31,7 +32,11 @@ func mustImport(t *testing.T, l *Library, path string) *types.Package {
 func everyObject(t *testing.T, l *Library) []types.Object {
 	var objects []types.Object
 	for _, path := range slices.Concat(catalog.Standard, catalog.Public, catalog.Hidden) {
-		scope := l.mustLoad(path).Scope()
+		pkg, err := l.load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		scope := pkg.Scope()
 		for _, name := range scope.Names() {
 			if obj := scope.Lookup(name); obj.Exported() {
 				objects = append(objects, obj)
@@ -103,6 +108,15 @@ func TestOneUniverseInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestOnlyListedPackagesUseOrdered(t *testing.T) {
+	l := New(nil)
+	for _, path := range catalog.Standard {
+		if !slices.Contains(usingOrdered, path) && mustImport(t, l, path) != nil && l.universe.Packages["cmp"] != nil {
+			t.Fatalf("%s belongs in usingOrdered", path)
+		}
+	}
+}
+
 func TestImportErrors(t *testing.T) {
 	for path, want := range map[string]string{
 		"C": "cgo", "plugin": "cgo", "golang.org/x/exp/slices": "only the standard library",
@@ -126,7 +140,7 @@ func TestPathOf(t *testing.T) {
 	}
 	seen := map[string]string{}
 	for _, path := range catalog.Standard {
-		compiled, _ := find(path)
+		compiled := stdsym.Packages.Find(path)
 		if other := seen[compiled.Name]; other != "" && catalog.Preferred[compiled.Name] == "" {
 			t.Errorf("nothing settles between %s and %s", other, path)
 		}
@@ -136,11 +150,11 @@ func TestPathOf(t *testing.T) {
 
 func TestNothingLoadsOnAMiss(t *testing.T) {
 	l := New(nil)
-	if l.Prelude("x") != nil || l.Prelude("Gcd") != nil || l.Prelude("gcdInt") != nil || l.Narrow("H") != nil {
+	if l.Prelude("x") != nil || l.Prelude("Gcd") != nil || l.Prelude("gcdInt") != nil || l.Narrow("x") != nil {
 		t.Error("found a name that is not in the prelude")
 	}
-	if len(l.universe) > 0 {
-		t.Errorf("loaded %v", l.universe)
+	if len(l.universe.Packages) > 0 {
+		t.Errorf("loaded %v", l.universe.Packages)
 	}
 }
 
@@ -189,7 +203,7 @@ func TestEveryValueHasItsOriginalsType(t *testing.T) {
 		case *types.Func, *types.Var:
 			if v, ok := l.Value(obj); ok == isGeneric(obj.Type()) {
 				t.Errorf("%v: Value gives %v", obj, ok)
-			} else if ok && v.Type() != reflect.TypeOf(symbol(obj)) {
+			} else if ok && v.Type() != reflect.TypeOf(l.symbol(obj)) {
 				t.Errorf("%v is replaced by a %v", obj, v.Type())
 			}
 		}
@@ -292,10 +306,15 @@ func BenchmarkLoad(b *testing.B) {
 			New(nil).Prelude("H")
 		}
 	})
+	b.Run("whole prelude", func(b *testing.B) {
+		for b.Loop() {
+			_, _ = New(nil).load(catalog.Prelude)
+		}
+	})
 	for _, path := range []string{"fmt", "os", "net/http"} {
 		b.Run(path, func(b *testing.B) {
 			for b.Loop() {
-				New(nil).mustLoad(path)
+				_, _ = New(nil).Import(path)
 			}
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bezout-lab/bezout/internal/provider"
 	"github.com/bezout-lab/bezout/stdlib/internal/catalog"
 	"github.com/bezout-lab/bezout/stdlib/internal/ownsym"
 	"github.com/bezout-lab/bezout/stdlib/internal/stdsym"
@@ -15,7 +16,7 @@ import (
 var pathsByName = sync.OnceValue(func() map[string]string {
 	paths := map[string]string{"unsafe": "unsafe"}
 	for _, pkg := range slices.Concat(stdsym.Packages, ownsym.Packages) {
-		if !slices.Contains(catalog.Hidden, pkg.Path) && !inPrelude(pkg.Name) {
+		if (!strings.HasPrefix(pkg.Path, catalog.Module) || slices.Contains(catalog.Public, pkg.Path)) && !inPrelude(pkg.Name) {
 			paths[pkg.Name] = pkg.Path
 		}
 	}
@@ -58,21 +59,41 @@ func inPrelude(typed string) bool { return preludeName(typed).Go != "" }
 // Prelude returns what a name means in the prelude, or nil. The object has its
 // Go name: that of "euclidLine" is EuclidLine.
 func (l *Library) Prelude(name string) types.Object {
-	return l.preludeObject(preludeName(name).Go)
+	if goName := preludeName(name).Go; goName != "" {
+		return l.mustLookUp(catalog.Prelude, goName)
+	}
+	return nil
+}
+
+// Overloads returns the forms among which a call of a prelude function or method
+// chooses, in order of trial, or nil if it has but one. A method's forms are
+// methods of the same receiver. A type's forms construct it, as in Rat(1, 2).
+func (l *Library) Overloads(obj types.Object) []*types.Func {
+	if obj == nil || obj.Pkg() == nil || obj.Pkg().Path() != catalog.Prelude {
+		return nil
+	}
+	name := provider.NameOf(obj)
+	i := slices.IndexFunc(ownsym.Overloads, func(o catalog.Overload) bool { return o.Go == name })
+	if i < 0 {
+		return nil
+	}
+	var forms []*types.Func
+	for _, goName := range ownsym.Overloads[i].Forms {
+		if name == obj.Name() {
+			forms = append(forms, l.mustLookUp(catalog.Prelude, goName).(*types.Func))
+		} else {
+			sibling, _, _ := types.LookupFieldOrMethod(obj.(*types.Func).Signature().Recv().Type(), true, obj.Pkg(), goName)
+			forms = append(forms, sibling.(*types.Func))
+		}
+	}
+	return forms
 }
 
 // Narrow returns the form of a prelude function that takes and gives ints, or
-// nil if it has none.
+// nil if it has none. [Library.Overloads] gives all its forms.
 func (l *Library) Narrow(name string) *types.Func {
-	narrow, _ := l.preludeObject(preludeName(name).Narrow).(*types.Func)
-	return narrow
-}
-
-func (l *Library) preludeObject(goName string) types.Object {
-	if goName == "" {
-		return nil
+	if forms := l.Overloads(l.Prelude(name)); len(forms) > 0 && forms[0].Name() == preludeName(name).Go+"Int" {
+		return forms[0]
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.mustLoad(catalog.Prelude).Scope().Lookup(goName)
+	return nil
 }

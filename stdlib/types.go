@@ -1,11 +1,14 @@
 package stdlib
 
 import (
+	"cmp"
 	"go/types"
 	"reflect"
 	"slices"
 
-	"github.com/bezout-lab/bezout/stdlib/internal/catalog"
+	"github.com/bezout-lab/bezout/internal/linked"
+	"github.com/bezout-lab/bezout/stdlib/internal/ownsym"
+	"github.com/bezout-lab/bezout/stdlib/internal/stdsym"
 )
 
 // Type returns the compiled form of a named type that is not generic, whether
@@ -16,10 +19,10 @@ func (l *Library) Type(obj *types.TypeName) (reflect.Type, bool) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if obj.Pkg() == nil || l.universe[obj.Pkg().Path()] != obj.Pkg() {
+	if obj.Pkg() == nil || l.universe.Packages[obj.Pkg().Path()] != obj.Pkg() {
 		return nil, false
 	}
-	if pointer := symbol(obj); pointer != nil {
+	if pointer := l.symbol(obj); pointer != nil {
 		return reflect.TypeOf(pointer).Elem(), true
 	}
 	named, ok := types.Unalias(obj.Type()).(*types.Named)
@@ -29,12 +32,8 @@ func (l *Library) Type(obj *types.TypeName) (reflect.Type, bool) {
 
 	// Only a value or type that mentions it leads to any other type.
 	name := typeName{named.Obj().Pkg().Path(), named.Obj().Name()}
-	candidates := l.imported
-	if home, _ := find(name.path); home != nil {
-		candidates = slices.Concat([]*catalog.Package{home}, candidates)
-	}
-	for _, pkg := range candidates {
-		if t := l.reachable.search(pkg, name); t != nil {
+	for _, path := range slices.Concat([]string{name.path}, l.imported) {
+		if t := l.reachable.search(path, name); t != nil {
 			return t, true
 		}
 	}
@@ -45,18 +44,23 @@ type typeName struct{ path, name string }
 
 // A typeIndex holds the named types that some packages' symbols mention.
 type typeIndex struct {
-	searched map[*catalog.Package]bool
+	searched map[string]bool
 	named    map[typeName]reflect.Type
 }
 
-func (index *typeIndex) search(pkg *catalog.Package, name typeName) reflect.Type {
+func (index *typeIndex) search(path string, name typeName) reflect.Type {
 	if index.named == nil {
-		index.searched, index.named = map[*catalog.Package]bool{}, map[typeName]reflect.Type{}
+		index.searched, index.named = map[string]bool{}, map[typeName]reflect.Type{}
 	}
-	if index.named[name] == nil && !index.searched[pkg] {
-		index.searched[pkg] = true
-		for _, symbol := range pkg.Symbols {
-			index.add(reflect.TypeOf(symbol.Value))
+	if index.named[name] == nil && !index.searched[path] {
+		index.searched[path] = true
+		if pkg := cmp.Or(stdsym.Packages.Find(path), ownsym.Packages.Find(path)); pkg != nil {
+			for _, symbol := range pkg.Symbols {
+				index.add(reflect.TypeOf(symbol.Value))
+			}
+		}
+		for _, symbol := range linked.Symbols[path] {
+			index.add(reflect.TypeOf(symbol))
 		}
 	}
 	return index.named[name]

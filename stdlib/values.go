@@ -6,20 +6,18 @@ import (
 	"os"
 	"reflect"
 
+	"github.com/bezout-lab/bezout/internal/provider"
 	"github.com/bezout-lab/bezout/stdlib/internal/catalog"
 	"github.com/bezout-lab/bezout/stdlib/internal/host"
 )
 
 // symbol returns the compiled form of a package-level object, or nil.
-func symbol(obj types.Object) any {
-	if obj.Pkg() == nil || obj.Pkg().Scope().Lookup(obj.Name()) != obj {
+func (l *Library) symbol(obj types.Object) any {
+	owner := l.ownerOf(obj)
+	if owner == nil || obj.Pkg().Scope().Lookup(obj.Name()) != obj {
 		return nil
 	}
-	compiled, _ := find(obj.Pkg().Path())
-	if compiled == nil {
-		return nil
-	}
-	return compiled.Lookup(obj.Name())
+	return owner.Symbol(obj.Pkg().Path(), obj.Name())
 }
 
 // Value returns a package-level function that is not generic, or a pointer to a
@@ -32,11 +30,11 @@ func (l *Library) Value(obj types.Object) (reflect.Value, bool) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	original := symbol(obj)
+	original := l.symbol(obj)
 	if original == nil {
 		return reflect.Value{}, false
 	}
-	if isVar && obj.Pkg().Path() == catalog.Prelude {
+	if isVar && obj.Pkg().Path() == catalog.Prelude && obj.Exported() {
 		return l.preludeVariable(obj.Name(), reflect.ValueOf(original).Elem()), true
 	}
 	return reflect.ValueOf(l.process.Replace(obj.Pkg().Path(), obj.Name(), original)), true
@@ -62,10 +60,11 @@ func (l *Library) Method(fn *types.Func) (reflect.Value, bool) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.universe[fn.Pkg().Path()] != fn.Pkg() {
+	owner, path, name := l.ownerOf(fn), fn.Pkg().Path(), provider.NameOf(fn)
+	if owner == nil {
 		return reflect.Value{}, false
 	}
-	replacement := l.process.Replace(fn.Pkg().Path(), declName(fn), nil)
+	replacement := l.process.Replace(path, name, owner.Symbol(path, name))
 	return reflect.ValueOf(replacement), replacement != nil
 }
 

@@ -31,6 +31,7 @@ func checkOperands(name string, operands ...Int) {
 //	2 -9 47
 //
 //help:group arithmetic
+//prelude:overloads EgcdInt Egcd
 func Egcd(a, b Int) (g, x, y Int) {
 	checkOperands("egcd", a, b)
 	var bigX, bigY big.Int
@@ -74,6 +75,7 @@ func resultInt(name string, x Int) int {
 //	141421356237309504880
 //
 //help:group arithmetic
+//prelude:overloads IsqrtInt Isqrt
 func Isqrt(n Int) Int {
 	if exact.Sign(n) < 0 {
 		task.Failf("isqrt: n must not be negative, got %s", exact.Brief(n))
@@ -136,6 +138,7 @@ func Pow(x, n Int) Int {
 //	5
 //
 //help:group arithmetic
+//prelude:overloads PowmodInt Powmod
 func Powmod(x, n, m Int) Int {
 	if exact.Sign(m) <= 0 {
 		task.Failf("powmod: m must be positive, got %s", exact.Brief(m))
@@ -216,6 +219,7 @@ func IsPrime(n Int) bool {
 //	[3 5 17 257 641 65537 6700417]
 //
 //help:group arithmetic
+//prelude:overloads FactorInt Factor
 func Factor(n Int) []Int { return primeFactors(n, exact.FromUint64) }
 
 // FactorInt is Factor for an int.
@@ -250,6 +254,7 @@ func primeFactors[T int | Int](n Int, convert func(uint64) T) []T {
 //	[2 1 5]
 //
 //help:group arithmetic
+//prelude:overloads ContfracInt Contfrac
 func Contfrac(a, b Int) []Int {
 	if exact.Sign(b) == 0 {
 		task.Failf("contfrac: b must not be 0")

@@ -3,10 +3,28 @@
 // Each exported function, variable and type is one name, with the signature
 // that users see. The first letter is lowered, except for types, H and Display:
 // EuclidLine is typed euclidLine. A leading New is dropped, so that NewGame, typed
-// game, can stand beside the type Game. If both F and FInt exist, FInt is no name
-// of its own but the form of F that is called when every argument is an int.
+// game, can stand beside the type Game.
 //
 // This package is not an API for compiled programs; they use package solver.
+//
+// # Overloads
+//
+// A directive at the end of the doc comment of a function or method lists all
+// its forms, itself among them:
+//
+//	//prelude:overloads GcdInt Gcd
+//
+// A call gets the form that its arguments fit with the cheapest conversions, and
+// the first on a tie. The others are no names of their own. They may be generic,
+// and differ in their number of parameters. On a type, the directive lists the
+// functions that construct it, as in Rat(1, 2).
+//
+// # Generic code
+//
+// Generic functions, types and methods, here and under solver, are instantiated
+// for a cell's types from their own source. All that they call and that is not
+// generic stays compiled. They see an exact type as cells do, so Int{} and its
+// fields are for a helper that is not generic.
 //
 // # Help
 //
@@ -38,7 +56,7 @@
 // Comments on exported fields are shown with their type.
 //
 // After any change, run go generate in this directory. It writes the bindings,
-// type data and help in package stdlib, and docs/prelude.md.
+// outlines and help in package stdlib, and docs/prelude.md.
 package prelude
 
 import "github.com/bezout-lab/bezout/internal/exact"

@@ -17,6 +17,7 @@ import (
 //	200000000000000000000
 //
 //help:group arithmetic
+//prelude:overloads GcdInt Gcd
 func Gcd(a, b Int) Int { return exact.GCD(a, b) }
 
 // GcdInt is Gcd for ints.

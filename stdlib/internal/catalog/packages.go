@@ -22,8 +22,8 @@ var Public = []string{
 	Display,
 }
 
-// Hidden is the packages of this module that cells use but cannot import.
-var Hidden = []string{Exact, Prelude, Support}
+// Hidden is the packages of this module that cells use whole but cannot import.
+var Hidden = []string{Prelude, Support}
 
 // Omitted gives the reason why each standard package not in Standard is left out.
 var Omitted = map[string]string{

@@ -20,8 +20,24 @@ type Symbol struct {
 	Value any
 }
 
-// Lookup returns the value of the named symbol, or nil.
+// Packages is a generated table.
+type Packages []Package
+
+// Find returns the package with that path, or nil.
+func (ps Packages) Find(path string) *Package {
+	for i := range ps {
+		if ps[i].Path == path {
+			return &ps[i]
+		}
+	}
+	return nil
+}
+
+// Lookup returns the value of the named symbol, or nil. The package may be nil.
 func (p *Package) Lookup(name string) any {
+	if p == nil {
+		return nil
+	}
 	i, found := slices.BinarySearchFunc(p.Symbols, name, func(s Symbol, name string) int {
 		return strings.Compare(s.Name, name)
 	})
@@ -31,11 +47,16 @@ func (p *Package) Lookup(name string) any {
 	return p.Symbols[i].Value
 }
 
-// A Name ties a prelude name to its declarations in package prelude.
+// A Name ties a prelude name to its declaration in package prelude.
 type Name struct {
-	Typed  string // as users type it
-	Go     string
-	Narrow string // the form for int arguments, if any
+	Typed string // as users type it
+	Go    string
+}
+
+// An Overload lists the Go functions that a call of a prelude name may mean.
+type Overload struct {
+	Go    string   // a method's is "Type.Method"
+	Forms []string // in order of trial
 }
 
 // A Doc is the help for one prelude name or method; see stdlib.Doc.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"go/format"
 	"go/types"
-	"strings"
 
 	"github.com/bezout-lab/bezout/stdlib/internal/catalog"
+	"github.com/bezout-lab/bezout/stdlib/internal/outline"
 )
 
 const (
@@ -15,15 +15,21 @@ const (
 	catalogPath = catalog.Module + "/stdlib/internal/catalog"
 )
 
+// A boundPackage is a package with those of its objects that may need a symbol, in order of name.
+type boundPackage struct {
+	*types.Package
+	objects []types.Object
+}
+
 // bindings writes a table of the packages' symbols. It has a constant only if
 // that varies by platform.
-func bindings(packageName string, packages []*types.Package, varies map[types.Object]bool) ([]byte, error) {
+func bindings(packageName string, packages []boundPackage, varies map[types.Object]bool) ([]byte, error) {
 	var imports, table bytes.Buffer
 	for _, pkg := range packages {
-		alias := strings.ReplaceAll(strings.TrimPrefix(pkg.Path(), catalog.Module+"/"), "/", "_")
+		alias := outline.Alias(pkg.Path())
 		used := false
 		fmt.Fprintf(&table, "{Path: %q, Name: %q, Symbols: []catalog.Symbol{\n", pkg.Path(), pkg.Name())
-		for _, obj := range exported(pkg) {
+		for _, obj := range pkg.objects {
 			if form := bindingForm(obj, varies[obj]); form != "" {
 				fmt.Fprintf(&table, "{Name: %q, Value: "+form+"},\n", obj.Name(), alias+"."+obj.Name())
 				used = true
@@ -44,7 +50,7 @@ func bindings(packageName string, packages []*types.Package, varies map[types.Ob
 		)
 
 		// Packages holds the symbols of each package.
-		var Packages = []catalog.Package{
+		var Packages = catalog.Packages{
 		%s}
 		`, packageName, &imports, catalogPath, &table))
 }

@@ -9,9 +9,11 @@ import (
 	"go/format"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/bezout-lab/bezout/internal/provider"
 	"github.com/bezout-lab/bezout/stdlib/internal/catalog"
 )
 
@@ -20,22 +22,26 @@ type helpReader struct {
 	fset     *token.FileSet
 	comments map[token.Pos]*ast.CommentGroup // by the position of the name declared
 	errs     []error
+
+	overloads map[string][]*types.Func // by the provider.NameOf the object that lists them
+	isForm    map[string]bool          // of what is only another's overload
+	names     []catalog.Name           // in alphabetical order
+	docs      []catalog.Doc            // in the order of the reference page
 }
 
-// readHelp returns the prelude's names in alphabetical order, and their help in
-// the order of the reference page.
-func readHelp(l *loader) ([]catalog.Name, []catalog.Doc, error) {
-	r := &helpReader{fset: l.fset, comments: map[token.Pos]*ast.CommentGroup{}}
+func readHelp(l *loader) (*helpReader, error) {
+	r := &helpReader{
+		fset: l.fset, comments: map[token.Pos]*ast.CommentGroup{}, overloads: map[string][]*types.Func{}, isForm: map[string]bool{},
+	}
 	for _, files := range l.files {
 		for _, file := range files {
 			ast.Inspect(file, r.indexComments)
 		}
 	}
 	prelude := l.packages[catalog.Prelude]
-	var names []catalog.Name
-	var docs []catalog.Doc
+	r.readOverloads(prelude)
 	for _, obj := range inSourceOrder(exported(prelude)) {
-		if wide, ok := strings.CutSuffix(obj.Name(), "Int"); ok && isFunc(obj) && isFunc(prelude.Scope().Lookup(wide)) {
+		if r.isForm[obj.Name()] {
 			continue
 		}
 		name := catalog.Name{Typed: typedName(obj), Go: obj.Name()}
@@ -43,15 +49,12 @@ func readHelp(l *loader) ([]catalog.Name, []catalog.Doc, error) {
 		if _, isType := obj.(*types.TypeName); !isType && doc.Example == "" {
 			r.fail(obj, "has no example")
 		}
-		if narrow := prelude.Scope().Lookup(obj.Name() + "Int"); isFunc(obj) && isFunc(narrow) {
-			name.Narrow = narrow.Name()
-		}
-		names = append(names, name)
-		docs = append(append(docs, doc), r.methods(obj, doc.Group)...)
+		r.names = append(r.names, name)
+		r.docs = append(append(r.docs, doc), r.methods(obj, doc.Group)...)
 	}
-	slices.SortFunc(names, func(a, b catalog.Name) int { return cmp.Compare(a.Typed, b.Typed) })
-	slices.SortStableFunc(docs, func(a, b catalog.Doc) int { return groupIndex(a.Group) - groupIndex(b.Group) })
-	return names, docs, errors.Join(r.errs...)
+	slices.SortFunc(r.names, func(a, b catalog.Name) int { return cmp.Compare(a.Typed, b.Typed) })
+	slices.SortStableFunc(r.docs, func(a, b catalog.Doc) int { return groupIndex(a.Group) - groupIndex(b.Group) })
+	return r, errors.Join(r.errs...)
 }
 
 func (r *helpReader) indexComments(node ast.Node) bool {
@@ -82,16 +85,24 @@ func (r *helpReader) fail(obj types.Object, problem string) {
 	r.errs = append(r.errs, fmt.Errorf("%s: %s %s; see stdlib/prelude/doc.go", r.fset.Position(obj.Pos()), obj.Name(), problem))
 }
 
-func (r *helpReader) group(obj types.Object) string {
+// directive returns what follows the prefix on a line of the doc comment of obj, or "".
+func (r *helpReader) directive(obj types.Object, prefix string) string {
 	if comment := r.comments[obj.Pos()]; comment != nil {
 		for _, line := range comment.List {
-			if group, ok := strings.CutPrefix(line.Text, "//help:group "); ok && groupIndex(group) >= 0 {
-				return group
+			if rest, ok := strings.CutPrefix(line.Text, prefix); ok {
+				return rest
 			}
 		}
 	}
-	r.fail(obj, "has no //help:group of a known name")
 	return ""
+}
+
+func (r *helpReader) group(obj types.Object) string {
+	group := r.directive(obj, "//help:group ")
+	if groupIndex(group) < 0 {
+		r.fail(obj, "has no //help:group of a known name")
+	}
+	return group
 }
 
 func groupIndex(name string) int {
@@ -109,7 +120,7 @@ func (r *helpReader) doc(obj types.Object, name, group string) catalog.Doc {
 	}
 	text, example := splitExample(comment)
 	return catalog.Doc{
-		Name: name, Group: group, Signature: r.signature(obj, name),
+		Name: name, Group: group, Signature: r.signatures(obj, name),
 		Summary: firstSentence(text), Text: text, Example: example,
 	}
 }
@@ -123,7 +134,7 @@ func (r *helpReader) methods(obj types.Object, group string) []catalog.Doc {
 	}
 	var methods []types.Object
 	for selection := range types.NewMethodSet(types.NewPointer(obj.Type())).Methods() {
-		if m := selection.Obj(); m.Exported() && isOwn(m.Pkg()) && !slices.Contains(plumbing, m.Name()) {
+		if m := selection.Obj(); m.Exported() && isOwn(m.Pkg()) && !slices.Contains(plumbing, m.Name()) && !r.isForm[provider.NameOf(m)] {
 			methods = append(methods, m)
 		}
 	}
@@ -182,15 +193,23 @@ func inSourceOrder(objects []types.Object) []types.Object {
 	return objects
 }
 
-func helpTables(names []catalog.Name, docs []catalog.Doc) ([]byte, error) {
+func (r *helpReader) tables() ([]byte, error) {
 	var b bytes.Buffer
 	fmt.Fprintf(&b, header+"package ownsym\n\nimport %q\n\n", catalogPath)
 	b.WriteString("// Names holds the prelude's names in alphabetical order.\nvar Names = []catalog.Name{\n")
-	for _, n := range names {
-		fmt.Fprintf(&b, "{Typed: %q, Go: %q, Narrow: %q},\n", n.Typed, n.Go, n.Narrow)
+	for _, n := range r.names {
+		fmt.Fprintf(&b, "{Typed: %q, Go: %q},\n", n.Typed, n.Go)
+	}
+	b.WriteString("}\n\n// Overloads holds the forms of each function, method or type that has them.\nvar Overloads = []catalog.Overload{\n")
+	for _, name := range slices.Sorted(maps.Keys(r.overloads)) {
+		var forms []string
+		for _, form := range r.overloads[name] {
+			forms = append(forms, form.Name())
+		}
+		fmt.Fprintf(&b, "{Go: %q, Forms: %#v},\n", name, forms)
 	}
 	b.WriteString("}\n\n// Docs holds the help by group, each type followed by its methods.\nvar Docs = []catalog.Doc{\n")
-	for _, d := range docs {
+	for _, d := range r.docs {
 		fmt.Fprintf(&b, "{\nName: %q,\nGroup: %q,\nSignature: %q,\nSummary: %q,\nText: %q,\nExample: %q,\n},\n",
 			d.Name, d.Group, d.Signature, d.Summary, d.Text, d.Example)
 	}

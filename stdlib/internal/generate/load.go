@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"go/ast"
 	"go/build"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"strings"
 )
 
 // A platform is one that the project builds for.
@@ -22,14 +24,16 @@ type loader struct {
 	fset     *token.FileSet
 	packages map[string]*types.Package
 	files    map[string][]*ast.File
-	mode     parser.Mode
+	// own is set for this module's packages, whose comments and generic bodies matter.
+	own  bool
+	info *types.Info
 	// importer finds a package's imports, most of them by calling load.
 	importer func(path string) (*types.Package, error)
 }
 
-func newLoader(p platform, mode parser.Mode) *loader {
+func newLoader(p platform) *loader {
 	return &loader{
-		platform: p, mode: mode | parser.SkipObjectResolution, fset: token.NewFileSet(),
+		platform: p, fset: token.NewFileSet(),
 		packages: map[string]*types.Package{"unsafe": types.Unsafe}, files: map[string][]*ast.File{},
 	}
 }
@@ -48,18 +52,37 @@ func (l *loader) load(path, dir string) (*types.Package, error) {
 	if err != nil {
 		return nil, err
 	}
+	mode := parser.SkipObjectResolution
+	if l.own {
+		mode |= parser.ParseComments
+	}
 	var files []*ast.File
 	for _, name := range listing.GoFiles {
-		file, err := parser.ParseFile(l.fset, filepath.Join(dir, name), nil, l.mode)
+		if name == linkedFile {
+			continue
+		}
+		file, err := parser.ParseFile(l.fset, filepath.Join(dir, name), nil, mode)
 		if err != nil {
 			return nil, err
 		}
+		for _, decl := range file.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok && l.own && !isGeneric(fn) {
+				fn.Body = nil
+			}
+		}
 		files = append(files, file)
 	}
-	config := types.Config{Importer: l, IgnoreFuncBodies: true, Sizes: types.SizesFor("gc", l.arch)}
-	pkg, err := config.Check(path, l.fset, files, nil)
-	if err != nil {
-		return nil, err
+	var failure error
+	config := types.Config{Importer: l, IgnoreFuncBodies: !l.own, Sizes: types.SizesFor("gc", l.arch), Error: func(err error) {
+		// Bodies have been taken away, and so imports go unused.
+		message := err.Error()
+		if !err.(types.Error).Soft && !strings.Contains(message, "body") && !strings.Contains(message, errForeign.Error()) {
+			failure = cmp.Or(failure, err)
+		}
+	}}
+	pkg, _ := config.Check(path, l.fset, files, l.info) // Error has seen it
+	if failure != nil {
+		return nil, failure
 	}
 	l.packages[path], l.files[path] = pkg, files
 	return pkg, nil

@@ -1,4 +1,4 @@
-// Generate writes the bindings, type data and help that package stdlib embeds.
+// Generate writes the bindings, types and help that package stdlib embeds.
 //
 // By default it renews those of this module's packages, and docs/prelude.md.
 // With -standard it renews those of the standard library. It reads source, and
@@ -15,7 +15,8 @@ import (
 	"strings"
 )
 
-// An output maps slash-separated paths within the module to their contents.
+// An output maps slash-separated paths within the module to their contents,
+// or to nil for a file that must not exist.
 type output map[string][]byte
 
 func main() {
@@ -45,6 +46,12 @@ func run(generate func(root string) (output, error)) error {
 		if isCurrent(path, content) {
 			continue
 		}
+		if content == nil {
+			if err := os.Remove(path); err != nil {
+				return err
+			}
+			continue
+		}
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
@@ -59,8 +66,8 @@ func run(generate func(root string) (output, error)) error {
 // varies between machines: line ends, and how a Go release compresses.
 func isCurrent(path string, content []byte) bool {
 	old, err := os.ReadFile(path)
-	if err != nil {
-		return false
+	if err != nil || content == nil {
+		return err != nil && content == nil
 	}
 	if strings.HasSuffix(path, ".zip") {
 		return sameArchives(old, content)

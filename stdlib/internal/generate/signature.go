@@ -10,16 +10,30 @@ import (
 func (r *helpReader) signature(obj types.Object, name string) string {
 	switch obj := obj.(type) {
 	case *types.Func:
-		return name + strings.TrimPrefix(typeText(obj.Type()), "func")
+		return name + typeParameters(obj.Signature().TypeParams()) + strings.TrimPrefix(typeText(obj.Type()), "func")
 	case *types.TypeName:
 		return r.typeDeclaration(obj)
 	}
 	return name + " " + typeText(obj.Type())
 }
 
+func typeParameters(list *types.TypeParamList) string {
+	var params []string
+	for param := range list.TypeParams() {
+		params = append(params, param.Obj().Name()+" "+typeText(param.Constraint()))
+	}
+	if params == nil {
+		return ""
+	}
+	return "[" + strings.Join(params, ", ") + "]"
+}
+
 // typeDeclaration shows a struct's exported fields with their comments.
 func (r *helpReader) typeDeclaration(obj *types.TypeName) string {
 	declaration := "type " + obj.Name()
+	if named, ok := obj.Type().(*types.Named); ok {
+		declaration += typeParameters(named.TypeParams())
+	}
 	structure, isStruct := obj.Type().Underlying().(*types.Struct)
 	if !isStruct {
 		return declaration + " " + typeText(obj.Type().Underlying())

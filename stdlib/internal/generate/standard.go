@@ -22,6 +22,7 @@ func generateStandard(string) (output, error) {
 		}
 		views = append(views, packages)
 	}
+	var bound []boundPackage
 	varies := map[types.Object]bool{}
 	for i, pkg := range views[0] {
 		portable := exported(pkg)
@@ -38,8 +39,9 @@ func generateStandard(string) (output, error) {
 			})
 		}
 		restrict(pkg, portable)
+		bound = append(bound, boundPackage{pkg, portable})
 	}
-	symbols, err := bindings("stdsym", views[0], varies)
+	symbols, err := bindings("stdsym", bound, varies)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +50,7 @@ func generateStandard(string) (output, error) {
 }
 
 func loadStandard(p platform) ([]*types.Package, error) {
-	l := newLoader(p, 0)
+	l := newLoader(p)
 	l.importer = func(path string) (*types.Package, error) {
 		if strings.HasPrefix(path, "golang.org/") {
 			return l.Import("vendor/" + path)

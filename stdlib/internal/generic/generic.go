@@ -1,14 +1,14 @@
 // Package generic embeds our implementations of the standard library's generic
 // functions, which compiled code cannot instantiate for a cell's types.
 //
-// Each directory has the path of the package that it stands for, within the
-// standard library or this module, and each function the type parameters of its
-// original. The code is interpreted, so it is plain, and all of it is generic.
+// Each directory has the path of the package that it stands for, and each
+// function the type parameters of its original.
+// The code is interpreted, so it is plain, and all of it is generic.
 package generic
 
 import "embed"
 
 // Sources holds the implementations.
 //
-//go:embed cmp errors iter maps math reflect slices solver sync
+//go:embed cmp errors iter maps math reflect slices sync
 var Sources embed.FS

@@ -1,14 +1,10 @@
-// Package ownsym holds the generated bindings, types and help of this module's
+// Package ownsym holds the generated bindings, outlines and help of this module's
 // packages. Run go generate in stdlib/prelude to renew them.
 package ownsym
 
-import (
-	_ "embed"
+import "embed"
 
-	"github.com/bezout-lab/bezout/stdlib/internal/catalog"
-)
-
-// Types holds the types of the packages in Packages.
+// Outlines holds the declarations of the packages in Packages; see package outline.
 //
-//go:embed types.zip
-var Types catalog.Archive
+//go:embed outlines
+var Outlines embed.FS

@@ -3,7 +3,6 @@
 package ownsym
 
 import (
-	internal_exact "github.com/bezout-lab/bezout/internal/exact"
 	solver "github.com/bezout-lab/bezout/solver"
 	solver_arith "github.com/bezout-lab/bezout/solver/arith"
 	solver_game "github.com/bezout-lab/bezout/solver/game"
@@ -18,7 +17,10 @@ import (
 )
 
 // Packages holds the symbols of each package.
-var Packages = []catalog.Package{
+var Packages = catalog.Packages{
+	{Path: "github.com/bezout-lab/bezout/internal/exact", Name: "exact", Symbols: []catalog.Symbol{}},
+	{Path: "github.com/bezout-lab/bezout/internal/show/display", Name: "display", Symbols: []catalog.Symbol{}},
+	{Path: "github.com/bezout-lab/bezout/internal/show/display/figure", Name: "figure", Symbols: []catalog.Symbol{}},
 	{Path: "github.com/bezout-lab/bezout/solver", Name: "solver", Symbols: []catalog.Symbol{
 		{Name: "Beatty", Value: solver.Beatty},
 		{Name: "Bezout", Value: solver.Bezout},
@@ -46,6 +48,7 @@ var Packages = []catalog.Package{
 		{Name: "TotientSum", Value: solver_arith.TotientSum},
 		{Name: "TotientTable", Value: solver_arith.TotientTable},
 	}},
+	{Path: "github.com/bezout-lab/bezout/solver/arith/internal/mobius", Name: "mobius", Symbols: []catalog.Symbol{}},
 	{Path: "github.com/bezout-lab/bezout/solver/game", Name: "game", Symbols: []catalog.Symbol{
 		{Name: "Bezout", Value: solver_game.Bezout},
 		{Name: "ErrMemory", Value: &solver_game.ErrMemory},
@@ -132,8 +135,12 @@ var Packages = []catalog.Package{
 		{Name: "Show", Value: stdlib_display.Show},
 		{Name: "SimpleRenderer", Value: (*stdlib_display.SimpleRenderer)(nil)},
 	}},
-	{Path: "github.com/bezout-lab/bezout/internal/exact", Name: "exact", Symbols: []catalog.Symbol{
-		{Name: "Int", Value: (*internal_exact.Int)(nil)},
+	{Path: "github.com/bezout-lab/bezout/stdlib/internal/generic/support", Name: "support", Symbols: []catalog.Symbol{
+		{Name: "CompareAndSwapPointer", Value: stdlib_internal_generic_support.CompareAndSwapPointer},
+		{Name: "LoadPointer", Value: stdlib_internal_generic_support.LoadPointer},
+		{Name: "Pull", Value: stdlib_internal_generic_support.Pull},
+		{Name: "Sort", Value: stdlib_internal_generic_support.Sort},
+		{Name: "SwapPointer", Value: stdlib_internal_generic_support.SwapPointer},
 	}},
 	{Path: "github.com/bezout-lab/bezout/stdlib/prelude", Name: "prelude", Symbols: []catalog.Symbol{
 		{Name: "Beatty", Value: stdlib_prelude.Beatty},
@@ -190,13 +197,5 @@ var Packages = []catalog.Package{
 		{Name: "TotientTable", Value: stdlib_prelude.TotientTable},
 		{Name: "Verdict", Value: (*stdlib_prelude.Verdict)(nil)},
 		{Name: "Wythoff", Value: &stdlib_prelude.Wythoff},
-	}},
-	{Path: "github.com/bezout-lab/bezout/stdlib/internal/generic/support", Name: "support", Symbols: []catalog.Symbol{
-		{Name: "CompareAndSwapPointer", Value: stdlib_internal_generic_support.CompareAndSwapPointer},
-		{Name: "LoadPointer", Value: stdlib_internal_generic_support.LoadPointer},
-		{Name: "NewGame", Value: stdlib_internal_generic_support.NewGame},
-		{Name: "Pull", Value: stdlib_internal_generic_support.Pull},
-		{Name: "Sort", Value: stdlib_internal_generic_support.Sort},
-		{Name: "SwapPointer", Value: stdlib_internal_generic_support.SwapPointer},
 	}},
 }

@@ -162,7 +162,7 @@ import (
 )
 
 // Packages holds the symbols of each package.
-var Packages = []catalog.Package{
+var Packages = catalog.Packages{
 	{Path: "archive/tar", Name: "tar", Symbols: []catalog.Symbol{
 		{Name: "ErrFieldTooLong", Value: &archive_tar.ErrFieldTooLong},
 		{Name: "ErrHeader", Value: &archive_tar.ErrHeader},
