@@ -222,7 +222,10 @@ func TestEveryMethodHasItsOriginalsType(t *testing.T) {
 			if v, ok := l.Method(method); ok {
 				replaced++
 				compiled, _ := l.Type(named.Obj())
-				if original, _ := reflect.PointerTo(compiled).MethodByName(method.Name()); v.Type() != original.Type {
+				if _, byPointer := method.Signature().Recv().Type().(*types.Pointer); byPointer {
+					compiled = reflect.PointerTo(compiled)
+				}
+				if original, _ := compiled.MethodByName(method.Name()); v.Type() != original.Type {
 					t.Errorf("%v is replaced by a %v", method, v.Type())
 				}
 			}

@@ -97,7 +97,7 @@ func (c Cell) source() *syntax.Source {
 func showing(show func(display.Data)) lower.Show {
 	return func(values []any, routine bool) {
 		if !routine || values[len(values)-1] != nil {
-			d := display.Value(task.Steady(values)...)
+			d := display.Value(values...)
 			task.ExitIfStopped()
 			show(d)
 		}

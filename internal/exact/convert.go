@@ -38,13 +38,13 @@ func FromFloat(f float64) Int {
 	return adopt(z)
 }
 
-// FromWholeFloat converts a float that stands for an integer: a whole one, at
-// most 2^53 in size. It fails on any other.
+// FromWholeFloat converts a float that stands for an integer: a whole one, below
+// 2^53 in size. (2^53 + 1 rounds to 2^53.) It fails on any other.
 func FromWholeFloat(f float64) Int {
 	if f != math.Trunc(f) || math.IsInf(f, 0) {
 		failf("%v is not an integer", f)
 	}
-	if math.Abs(f) > 1<<53 {
+	if math.Abs(f) >= 1<<53 {
 		failf("the float %v is beyond 2^53, so it may have been rounded: use a constant or an Int, as in n := Int(1e18)", f)
 	}
 	return Int{small: int64(f)}

@@ -39,14 +39,14 @@ func TestFloatConversions(t *testing.T) {
 			t.Errorf("float32(%v) = %v", z, ToFloat32(x))
 		}
 	}
-	if FromFloat(-2.9) != FromInt(-2) || FromWholeFloat(-(1<<53)) != FromInt(-(1<<53)) {
+	if FromFloat(-2.9) != FromInt(-2) || FromWholeFloat(1-1<<53) != FromInt(1-1<<53) {
 		t.Error("small floats convert wrongly")
 	}
 	wantFailure(t, "cannot convert NaN", func() { FromFloat(math.NaN()) })
 	wantFailure(t, "cannot convert -Inf", func() { FromFloat(math.Inf(-1)) })
 	wantFailure(t, "2.5 is not an integer", func() { FromWholeFloat(2.5) })
 	wantFailure(t, "NaN is not an integer", func() { FromWholeFloat(math.NaN()) })
-	wantFailure(t, "beyond 2^53", func() { FromWholeFloat(1<<53 + 2) })
+	wantFailure(t, "beyond 2^53", func() { FromWholeFloat(1<<53 + 1) })
 }
 
 func TestBigIsCopied(t *testing.T) {

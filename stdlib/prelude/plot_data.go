@@ -9,6 +9,7 @@ import (
 	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/show/display/figure"
+	"github.com/bezout-lab/bezout/internal/show/steady"
 )
 
 // readPlot copies the arguments of plot into series, or else into a heat map.
@@ -157,7 +158,7 @@ func plotMap(v reflect.Value) figure.Figure {
 	task.Reserve(int64(v.Len()), 96)
 	var keys, values []reflect.Value
 	var order []int
-	for key, value := range v.Seq2() {
+	for key, value := range steady.Map(v).Seq2() {
 		task.ExitIfStopped()
 		keys, values, order = append(keys, key), append(values, value), append(order, len(order))
 	}

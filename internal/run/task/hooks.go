@@ -1,6 +1,12 @@
 package task
 
-import "github.com/bezout-lab/bezout/internal/exact"
+import (
+	"github.com/bezout-lab/bezout/internal/exact"
+	"github.com/bezout-lab/bezout/internal/show/steady"
+)
 
-// Exact arithmetic fails, and stops at Ctrl-C, as a built-in does.
-func init() { exact.Fail, exact.Poll = Check, ExitIfStopped }
+// These packages lie below this one, so they are handed what they need of it.
+func init() {
+	exact.Fail, exact.Poll = Check, ExitIfStopped
+	steady.Shared, steady.CopyMap = func() bool { return goroutines.Load() > 0 }, copyOfMap
+}

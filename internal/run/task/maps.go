@@ -4,7 +4,6 @@ import (
 	"errors"
 	"reflect"
 	"runtime"
-	"slices"
 	"sync/atomic"
 	"unsafe"
 )
@@ -76,21 +75,7 @@ func (c *Claim) Release(access Access) {
 	}
 }
 
-// Steady returns values that can be printed while other goroutines run: each
-// map among them is replaced by a copy.
-func Steady(values []any) []any {
-	if goroutines.Load() == 0 {
-		return values
-	}
-	values = slices.Clone(values)
-	for i, x := range values {
-		if m := reflect.ValueOf(x); m.Kind() == reflect.Map && !m.IsNil() {
-			values[i] = copyOfMap(m).Interface()
-		}
-	}
-	return values
-}
-
+// copyOfMap copies m, while every other use of it waits.
 func copyOfMap(m reflect.Value) reflect.Value {
 	c := claimOf(m.UnsafePointer())
 	for !c.state.CompareAndSwap(0, copying) {

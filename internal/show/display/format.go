@@ -7,6 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 	"unsafe"
+
+	"github.com/bezout-lab/bezout/internal/exact"
+	"github.com/bezout-lab/bezout/internal/show/steady"
 )
 
 // maxText is the length in bytes above which a value is shown shortened.
@@ -32,7 +35,7 @@ var brevities = []brevity{
 
 // Format writes values as fmt's %v does, with a space between them. It differs
 // in three ways: a huge value is shortened, at a cost that does not grow with
-// the text left out; a value that contains itself ends; and a big integer shows
+// the text left out; a value that contains itself ends; and an exact number shows
 // as a number even in an unexported field.
 func Format(values ...any) string {
 	text, _ := format(values)
@@ -115,7 +118,7 @@ func (p *printer) value(v reflect.Value, depth int, exported bool) {
 		p.write(text)
 		return
 	}
-	if exported && formatsItself(v.Type()) {
+	if (exported || exact.TypeOf(v.Type()) != nil) && formatsItself(v.Type()) {
 		p.text(fmt.Sprint(v.Interface()))
 		return
 	}
@@ -125,7 +128,7 @@ func (p *printer) value(v reflect.Value, depth int, exported bool) {
 	case reflect.Array, reflect.Slice, reflect.Map, reflect.Struct:
 		p.composite(v, depth, exported)
 	case reflect.Pointer:
-		if depth == 0 && isComposite(v.Elem().Kind()) {
+		if depth == 0 && steady.IsComposite(v.Elem().Kind()) {
 			p.write("&")
 			p.value(v.Elem(), 1, exported)
 			return
@@ -261,10 +264,6 @@ func field(v reflect.Value, i int) reflect.Value {
 func formatsItself(t reflect.Type) bool {
 	return t.Implements(reflect.TypeFor[fmt.Formatter]()) || t.Implements(reflect.TypeFor[error]()) ||
 		t.Implements(reflect.TypeFor[fmt.Stringer]())
-}
-
-func isComposite(k reflect.Kind) bool {
-	return k == reflect.Array || k == reflect.Slice || k == reflect.Map || k == reflect.Struct
 }
 
 // basicTypes gives, for each kind of number, a type without methods that prints the same.

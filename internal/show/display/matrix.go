@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"reflect"
 	"strconv"
+
+	"github.com/bezout-lab/bezout/internal/exact"
 )
 
 const (
@@ -86,8 +88,7 @@ func isList(t reflect.Type) bool {
 
 func isScalar(t reflect.Type) bool {
 	if t.Kind() == reflect.Struct {
-		_, isInt := BigInt(reflect.Zero(t))
-		return isInt
+		return exact.TypeOf(t) != nil
 	}
 	return t.Kind() == reflect.String || int(t.Kind()) < len(basicTypes) ||
 		t == reflect.TypeFor[*big.Int]() || t == reflect.TypeFor[*big.Rat]()

@@ -5,7 +5,8 @@ import (
 	"math"
 	"math/big"
 	"reflect"
-	"strings"
+
+	"github.com/bezout-lab/bezout/internal/exact"
 )
 
 const (
@@ -15,16 +16,16 @@ const (
 	edgeDigits = 40
 )
 
-// BigInt returns the number in v if v is an exact Int or a *big.Int. The caller
+// BigInt returns the number in v if v is an Int, a Mod or a *big.Int. The caller
 // must not change it.
 func BigInt(v reflect.Value) (*big.Int, bool) {
-	t := v.Type()
-	if t == reflect.TypeFor[*big.Int]() {
+	switch v.Type() {
+	case reflect.TypeFor[*big.Int]():
 		return v.Interface().(*big.Int), !v.IsNil()
-	}
-	// Int is known by name because its package depends on this one.
-	if t.Kind() == reflect.Struct && t.Name() == "Int" && strings.HasSuffix(t.PkgPath(), "/internal/exact") {
-		return v.Interface().(interface{ Big() *big.Int }).Big(), true
+	case reflect.TypeFor[exact.Int]():
+		return v.Interface().(exact.Int).Big(), true
+	case reflect.TypeFor[exact.Mod]():
+		return exact.Residue(v.Interface().(exact.Mod)).Big(), true
 	}
 	return nil, false
 }
@@ -35,13 +36,37 @@ func bigNumber(v reflect.Value) (text string, shortened, ok bool) {
 		text, shortened = integer(x)
 		return text, shortened, true
 	}
-	if v.Type() == reflect.TypeFor[*big.Rat]() && !v.IsNil() {
-		r := v.Interface().(*big.Rat)
-		num, shortNum := integer(r.Num())
-		denom, shortDenom := integer(r.Denom())
-		return num + "/" + denom, shortNum || shortDenom, true
+	var r *big.Rat
+	switch v.Type() {
+	case reflect.TypeFor[*big.Rat]():
+		r = v.Interface().(*big.Rat)
+	case reflect.TypeFor[exact.Rat]():
+		if r = v.Interface().(exact.Rat).Big(); r.IsInt() {
+			return bigNumber(reflect.ValueOf(r.Num()))
+		}
 	}
-	return "", false, false
+	if r == nil {
+		return "", false, false
+	}
+	num, shortNum := integer(r.Num())
+	denom, shortDenom := integer(r.Denom())
+	return num + "/" + denom, shortNum || shortDenom, true
+}
+
+// maxTypesetBits bounds the parts of a typeset fraction, which cannot wrap: about 75 digits.
+const maxTypesetBits = 250
+
+// fractionLatex typesets v if it is a Rat that is neither whole nor very long.
+func fractionLatex(v any) (string, bool) {
+	r, ok := v.(exact.Rat)
+	if !ok || exact.BitLen(r.Den()) == 1 || max(exact.BitLen(r.Num()), exact.BitLen(r.Den())) > maxTypesetBits {
+		return "", false
+	}
+	sign := ""
+	if exact.Sign(r.Num()) < 0 {
+		sign = "-"
+	}
+	return fmt.Sprintf(`$\displaystyle %s\frac{%v}{%v}$`, sign, exact.Abs(r.Num()), r.Den()), true
 }
 
 // integer writes x in decimal, or its two ends and its length if it is too long.

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+
+	"github.com/bezout-lab/bezout/internal/exact"
+	"github.com/bezout-lab/bezout/internal/show/steady"
 )
 
 type entry struct{ key, value reflect.Value }
@@ -14,13 +17,13 @@ func leastEntries(m reflect.Value, n int) []entry {
 	var least []entry
 	var bound reflect.Value // once valid, no greater key is among the least
 	trim := func() {
-		slices.SortStableFunc(least, func(a, b entry) int { return compareKeys(a.key, b.key) })
+		slices.SortStableFunc(least, func(a, b entry) int { return CompareKeys(a.key, b.key) })
 		least = least[:min(n, len(least))]
 	}
 	key := reflect.New(m.Type().Key()).Elem()
-	for it := m.MapRange(); it.Next(); {
+	for it := steady.Map(m).MapRange(); it.Next(); {
 		key.SetIterKey(it)
-		if bound.IsValid() && compareKeys(key, bound) >= 0 {
+		if bound.IsValid() && CompareKeys(key, bound) >= 0 {
 			continue
 		}
 		if least = append(least, entry{it.Key(), it.Value()}); len(least) == 2*n {
@@ -32,8 +35,8 @@ func leastEntries(m reflect.Value, n int) []entry {
 	return least
 }
 
-// compareKeys orders two map keys of one type as fmt does, but exact integers by value.
-func compareKeys(a, b reflect.Value) int {
+// CompareKeys orders two map keys of one type as fmt does, but exact numbers by value.
+func CompareKeys(a, b reflect.Value) int {
 	switch {
 	case a.CanInt():
 		return cmp.Compare(a.Int(), b.Int())
@@ -52,19 +55,24 @@ func compareKeys(a, b reflect.Value) int {
 		return compareBools(a.Bool(), b.Bool())
 	case reflect.Array:
 		for i := range a.Len() {
-			if c := compareKeys(a.Index(i), b.Index(i)); c != 0 {
+			if c := CompareKeys(a.Index(i), b.Index(i)); c != 0 {
 				return c
 			}
 		}
 		return 0
 	case reflect.Struct:
-		if x, ok := BigInt(a); ok {
-			y, _ := BigInt(b)
-			return x.Cmp(y)
+		switch x := a.Interface().(type) {
+		case exact.Int:
+			return exact.Cmp(x, b.Interface().(exact.Int))
+		case exact.Rat:
+			return exact.CmpRat(x, b.Interface().(exact.Rat))
+		case exact.Mod:
+			y := b.Interface().(exact.Mod)
+			return cmp.Or(exact.Cmp(exact.Residue(x), exact.Residue(y)), exact.Cmp(x.Modulus(), y.Modulus()))
 		}
 		a, b = addressable(a), addressable(b)
 		for i := range a.NumField() {
-			if c := compareKeys(field(a, i), field(b, i)); c != 0 {
+			if c := CompareKeys(field(a, i), field(b, i)); c != 0 {
 				return c
 			}
 		}
@@ -76,7 +84,7 @@ func compareKeys(a, b reflect.Value) int {
 		if s, t := a.Elem().Type(), b.Elem().Type(); s != t {
 			return cmp.Compare(reflect.ValueOf(s).Pointer(), reflect.ValueOf(t).Pointer())
 		}
-		return compareKeys(a.Elem(), b.Elem())
+		return CompareKeys(a.Elem(), b.Elem())
 	default:
 		return cmp.Compare(a.Pointer(), b.Pointer())
 	}

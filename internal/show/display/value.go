@@ -8,6 +8,8 @@ import (
 	"image/png"
 	"maps"
 	"reflect"
+
+	"github.com/bezout-lab/bezout/internal/show/steady"
 )
 
 // Value returns what a cell shows for its results. It always has plain text.
@@ -29,6 +31,8 @@ func Value(values ...any) Data {
 	if len(values) == 1 {
 		if table, ok := matrix(reflect.ValueOf(values[0]), shortened); ok {
 			d.Data[HTML] = table.HTML()
+		} else if latex, ok := fractionLatex(values[0]); ok {
+			d.Data[Latex] = latex
 		}
 	}
 	return d
@@ -41,7 +45,7 @@ func freeze(m MIMEMap) {
 		switch content.(type) {
 		case string, []byte, Lazy:
 		default:
-			if encoded, err := json.Marshal(content); err != nil {
+			if encoded, err := json.Marshal(steady.JSON(content)); err != nil {
 				m[key] = Lazy(func() (any, error) { return nil, err })
 			} else {
 				m[key] = json.RawMessage(encoded)
@@ -73,8 +77,8 @@ func Render(v any) (Data, bool) {
 	if r, ok := v.(interface{ Render() Data }); ok {
 		given = r.Render()
 	}
-	maps.Copy(d.Data, given.Data)
-	d.Metadata, d.Transient = maps.Clone(given.Metadata), maps.Clone(given.Transient)
+	maps.Copy(d.Data, clone(given.Data))
+	d.Metadata, d.Transient = clone(given.Metadata), clone(given.Transient)
 	addMethodForms(d.Data, v)
 	if img, ok := v.(image.Image); ok && d.Data[PNG] == nil {
 		addImage(&d, img)
@@ -89,9 +93,13 @@ func Render(v any) (Data, bool) {
 	return d, true
 }
 
+func clone(m MIMEMap) MIMEMap {
+	return maps.Clone(steady.Map(reflect.ValueOf(m)).Interface().(MIMEMap))
+}
+
 func addMethodForms(forms MIMEMap, v any) {
 	if r, ok := v.(interface{ SimpleRender() MIMEMap }); ok {
-		maps.Copy(forms, r.SimpleRender())
+		maps.Copy(forms, clone(r.SimpleRender()))
 	}
 	if r, ok := v.(interface{ HTML() string }); ok {
 		forms[HTML] = r.HTML()

@@ -1,5 +1,9 @@
-// Package printable has fmt's functions for the values of cells and compiled
-// scripts. Each is the original, given arguments that it prints rightly.
+// Package printable has fmt's functions for the values of cells. Each is the
+// original, given arguments that it prints rightly.
+//
+// Left alone, fmt ends the process on a value that contains itself, or on a map
+// that a goroutine is writing. It also prints the representation of an exact
+// number that lies behind an unexported field, and sorts map keys by that.
 package printable
 
 import (

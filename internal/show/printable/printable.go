@@ -3,99 +3,146 @@ package printable
 import (
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"sync"
 
 	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/show/steady"
 )
 
-// Package fmt mishandles two kinds of value. One that contains itself overflows
-// the stack, which ends the process. And an Int that lies behind an unexported
-// interface field is printed as its representation, not as its number.
+// A style is a way in which fmt prints an argument. Each calls more of its methods than the last.
+type style int
 
-// maxNesting is far below what overflows the stack in fmt.
-const maxNesting = 100_000
+const (
+	unread   style = iota // %T and %p, which do not look inside
+	numeric               // %d and the like call only Format
+	goSyntax              // %#v also calls GoString
+	textual               // %v, %s and the like also call Error and String
+)
 
-var intType = reflect.TypeFor[exact.Int]()
+// callsMethod reports whether fmt leaves it to a value of type t to write itself.
+func (s style) callsMethod(t reflect.Type) bool {
+	switch {
+	case t.Kind() == reflect.Interface || t.NumMethod() == 0:
+		return false
+	case t.Implements(reflect.TypeFor[fmt.Formatter]()):
+		return true
+	case s == goSyntax:
+		return t.Implements(reflect.TypeFor[fmt.GoStringer]())
+	}
+	return s == textual && (t.Implements(reflect.TypeFor[error]()) || t.Implements(reflect.TypeFor[fmt.Stringer]()))
+}
 
-// printable returns arguments that fmt prints rightly, or fails.
+// Value returns what fmt's %v prints rightly in place of v, or fails.
+func Value(v any) any {
+	if !isRisky(v) {
+		return v
+	}
+	return textual.guard(v)
+}
+
+// printable applies Value to the arguments of Print and its kin.
 func printable(args []any) []any {
+	if !slices.ContainsFunc(args, isRisky) {
+		return args
+	}
+	args = slices.Clone(args)
 	for i, arg := range args {
-		if v := reflect.ValueOf(arg); v.IsValid() && hidesInt(v) {
-			args = slices.Clone(args)
-			args[i] = revealed{v, true}
-		}
+		args[i] = Value(arg)
 	}
 	return args
 }
 
-// typeVerb matches the verbs that show an argument's type or address.
-var typeVerb = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[^%\pL]*([Tp]|#[^%\pL]*v)`) })
+// A probe stands for an argument in a trial of a format, and notes how it is printed.
+type probe struct{ style style }
 
+func (p *probe) Error() string { return "" } // for %w
+
+func (p *probe) Format(s fmt.State, verb rune) {
+	used := numeric
+	if (verb == 'v' || verb == 'w') && s.Flag('#') {
+		used = goSyntax
+	} else if slices.Contains([]rune("vwsxXq"), verb) {
+		used = textual
+	}
+	if p.style == unread || used < p.style {
+		p.style = used
+	}
+}
+
+// printableBy is printable for Printf and its kin. It lets fmt itself read the format.
 func printableBy(format string, args []any) []any {
-	changed := printable(args)
-	if len(args) > 0 && &changed[0] != &args[0] && typeVerb().MatchString(format) {
+	if !slices.ContainsFunc(args, isRisky) {
 		return args
 	}
-	return changed
+	trial, probes := make([]any, len(args)), make([]probe, len(args))
+	for i, arg := range args {
+		if isRisky(arg) {
+			trial[i] = &probes[i]
+		}
+	}
+	_ = fmt.Errorf(format, trial...)
+	for i, arg := range args {
+		if trial[i] = arg; probes[i].style != unread {
+			trial[i] = probes[i].style.guard(arg)
+		}
+	}
+	return trial
 }
 
-// hidesInt fails if v has no end.
-func hidesInt(v reflect.Value) bool {
-	if v.Kind() == reflect.Pointer && !formatsItself(v) {
+func (s style) guard(arg any) any {
+	if v, ok := arg.(reflect.Value); ok && v.IsValid() { // fmt prints what it holds
+		if v = exported(v); isRisky(v.Interface()) {
+			return s.guard(v.Interface())
+		}
+		return arg
+	}
+	arg = steady.Printed(arg, s.callsMethod)
+	v := reflect.ValueOf(arg)
+	if v.Kind() == reflect.Pointer && !s.callsMethod(v.Type()) {
 		v = v.Elem() // fmt follows only this pointer
 	}
-	if !isComposite(v.Kind()) || !isOpenEnded(v.Type()) {
+	walk := survey{style: s}
+	if steady.IsComposite(v.Kind()) {
+		walk.visit(v, 0, false)
+	}
+	if walk.misprintsNumber && s != goSyntax {
+		return revealed{reflect.ValueOf(arg), s, true}
+	}
+	return arg
+}
+
+var riskyTypes sync.Map // of reflect.Type to bool
+
+// isRisky reports whether fmt can meet a map, an interface, or a type within itself, in v.
+func isRisky(v any) bool {
+	t := reflect.TypeOf(v)
+	if t != nil && t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t == nil || !steady.IsComposite(t.Kind()) {
 		return false
 	}
-	var s survey
-	s.visit(v, 0)
-	return s.hiddenInt
-}
-
-func isComposite(k reflect.Kind) bool {
-	return k == reflect.Struct || k == reflect.Slice || k == reflect.Array || k == reflect.Map
-}
-
-func formatsItself(v reflect.Value) bool {
-	if !v.CanInterface() || v.Type().NumMethod() == 0 {
-		return false
-	}
-	switch v.Interface().(type) {
-	case fmt.Formatter, fmt.Stringer, error:
-		return true
-	}
-	return false
-}
-
-var openEnded sync.Map // of reflect.Type to bool
-
-// isOpenEnded reports whether fmt can meet an interface, or a type within
-// itself, in a value of type t.
-func isOpenEnded(t reflect.Type) bool {
-	answer, known := openEnded.Load(t)
+	answer, known := riskyTypes.Load(t)
 	if !known {
-		answer = reachesOpenEnd(t, nil)
-		openEnded.Store(t, answer)
+		answer = t == reflect.TypeFor[reflect.Value]() || reachesRisk(t, nil)
+		riskyTypes.Store(t, answer)
 	}
 	return answer.(bool)
 }
 
-func reachesOpenEnd(t reflect.Type, outer []reflect.Type) bool {
-	if t.Kind() == reflect.Interface || slices.Contains(outer, t) {
+func reachesRisk(t reflect.Type, outer []reflect.Type) bool {
+	if t.Kind() == reflect.Interface || t.Kind() == reflect.Map || slices.Contains(outer, t) {
 		return true
 	}
 	outer = append(outer, t)
 	switch t.Kind() {
-	case reflect.Map:
-		return reachesOpenEnd(t.Key(), outer) || reachesOpenEnd(t.Elem(), outer)
 	case reflect.Array, reflect.Slice:
-		return reachesOpenEnd(t.Elem(), outer)
+		return reachesRisk(t.Elem(), outer)
 	case reflect.Struct:
 		for field := range t.Fields() {
-			if reachesOpenEnd(field.Type, outer) {
+			if reachesRisk(field.Type, outer) {
 				return true
 			}
 		}
@@ -103,45 +150,58 @@ func reachesOpenEnd(t reflect.Type, outer []reflect.Type) bool {
 	return false
 }
 
-// A survey goes through a value as fmt would.
+// A survey goes through a value as fmt would, and fails if it has no end.
 type survey struct {
-	hiddenInt bool
+	style
+	// misprintsNumber is set by an exact number whose methods fmt may not call,
+	// or which is in a map's key, where fmt would sort by its representation.
+	misprintsNumber bool
 	// landmark is the last slice or map met at a depth twice that of the one
 	// before. A cycle soon comes back to it, as in Brent's method.
 	landmark      reflect.Value
 	landmarkDepth int
 }
 
-func (s *survey) visit(v reflect.Value, depth int) {
+func (s *survey) visit(v reflect.Value, depth int, inKey bool) {
 	if v.Kind() == reflect.Interface {
 		v = v.Elem()
 	}
-	if !isComposite(v.Kind()) || formatsItself(v) {
+	if !steady.IsComposite(v.Kind()) {
 		return
 	}
-	if depth++; depth > maxNesting {
-		task.Failf("fmt: cannot print a value nested more than %d deep", maxNesting)
+	if exact.TypeOf(v.Type()) != nil {
+		s.misprintsNumber = s.misprintsNumber || inKey || !v.CanInterface()
+		return
+	}
+	if v.CanInterface() && s.callsMethod(v.Type()) {
+		return
+	}
+	if depth++; depth > steady.MaxDepth {
+		task.Failf("fmt: cannot print a value nested more than %d deep", steady.MaxDepth)
 	}
 	if v.Kind() == reflect.Slice || v.Kind() == reflect.Map {
 		defer func(landmark reflect.Value, depth int) { s.landmark, s.landmarkDepth = landmark, depth }(s.landmark, s.landmarkDepth)
 		s.enter(v, depth)
 	}
-	switch v.Kind() {
-	case reflect.Struct:
-		s.hiddenInt = s.hiddenInt || v.Type() == intType
+	switch {
+	case v.Kind() == reflect.Struct:
 		for i := range v.NumField() {
-			s.visit(v.Field(i), depth)
+			s.visit(v.Field(i), depth, inKey)
 		}
-	case reflect.Map:
+	case v.Kind() == reflect.Map && (hasParts(v.Type().Key()) || hasParts(v.Type().Elem())):
 		for entries := v.MapRange(); entries.Next(); {
-			s.visit(entries.Key(), depth)
-			s.visit(entries.Value(), depth)
+			s.visit(entries.Key(), depth, true)
+			s.visit(entries.Value(), depth, inKey)
 		}
-	default:
+	case v.Kind() != reflect.Map && hasParts(v.Type().Elem()):
 		for i := range v.Len() {
-			s.visit(v.Index(i), depth)
+			s.visit(v.Index(i), depth, inKey)
 		}
 	}
+}
+
+func hasParts(t reflect.Type) bool {
+	return t.Kind() == reflect.Interface || steady.IsComposite(t.Kind())
 }
 
 func (s *survey) enter(v reflect.Value, depth int) {

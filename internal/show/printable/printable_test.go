@@ -2,11 +2,13 @@ package printable
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/bezout-lab/bezout/internal/exact"
+	"github.com/bezout-lab/bezout/internal/show/steady"
 )
 
 type node struct {
@@ -20,6 +22,18 @@ func mixture[N comparable](n N, pointer *node) []any {
 		node{n, n}, &node{nil, n}, []node{{time.Second, n}, {pointer, time.Second}},
 		node{[]byte("a"), [1][]N{{n, n}}}, map[int]node{2: {hidden: n}, 1: {hidden: (*node)(nil)}},
 		node{hidden: map[N]any{n: node{1, n}}}, node{hidden: []any{n, nil, []byte("b"), []int(nil)}},
+	}
+}
+
+func TestExactKeysPrintInOrder(t *testing.T) {
+	n := func(f float64) exact.Int { return exact.FromFloat(f) }
+	large := map[exact.Int]int{n(-1e30): 1, n(-1e19): 2, n(-1 << 63): 3, n(7): 4, n(1 << 64): 5, exact.Add(n(1<<64), n(1)): 6, n(1 << 65): 7}
+	if got := regexp.MustCompile(`-?\d+:`).ReplaceAllString(Sprint(large), ""); got != "map[1 2 3 4 5 6 7]" {
+		t.Errorf("got %s", Sprint(large))
+	}
+	fractions := map[[1]exact.Rat]bool{{exact.NewRat(n(1), n(2))}: true, {exact.NewRat(n(1), n(3))}: true, {exact.NewRat(n(2), n(5))}: true}
+	if got := Sprintf("%T %v", fractions, fractions); got != "map[[1]exact.Rat]bool map[[1/3]:true [2/5]:true [1/2]:true]" {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -67,7 +81,7 @@ func TestEndlessValuesAreRefused(t *testing.T) {
 		}
 	}
 	var deep nest
-	for range maxNesting + 1 {
+	for range steady.MaxDepth + 1 {
 		deep = nest{deep}
 	}
 	if got := refusal(deep); !strings.Contains(got, "nested") {

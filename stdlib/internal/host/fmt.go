@@ -2,9 +2,7 @@ package host
 
 import (
 	"fmt"
-	"strings"
 
-	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/show/printable"
 )
 
@@ -14,14 +12,9 @@ func (p *Process) fmtTable() table {
 		"Scanf":  func(format string, a ...any) (int, error) { return fmt.Fscanf(open(p.stdin), format, a...) },
 		"Scanln": func(a ...any) (int, error) { return fmt.Fscanln(open(p.stdin), a...) },
 
-		"Print":   func(a ...any) (int, error) { return printable.Fprint(open(p.stdout), task.Steady(a)...) },
-		"Println": func(a ...any) (int, error) { return printable.Fprintln(open(p.stdout), task.Steady(a)...) },
-		"Printf": func(format string, a ...any) (int, error) {
-			if !strings.Contains(format, "%p") { // a copy has another address
-				a = task.Steady(a)
-			}
-			return printable.Fprintf(open(p.stdout), format, a...)
-		},
+		"Print":   func(a ...any) (int, error) { return printable.Fprint(open(p.stdout), a...) },
+		"Println": func(a ...any) (int, error) { return printable.Fprintln(open(p.stdout), a...) },
+		"Printf":  func(format string, a ...any) (int, error) { return printable.Fprintf(open(p.stdout), format, a...) },
 
 		"Fprint": printable.Fprint, "Fprintln": printable.Fprintln, "Fprintf": printable.Fprintf,
 		"Sprint": printable.Sprint, "Sprintln": printable.Sprintln, "Sprintf": printable.Sprintf,

@@ -2,12 +2,17 @@ package host
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"io"
 	"log"
 	"log/slog"
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/bezout-lab/bezout/internal/show/printable"
+	"github.com/bezout-lab/bezout/internal/show/steady"
 )
 
 // logs is the default loggers of packages log and slog.
@@ -20,21 +25,50 @@ type logs struct {
 func (p *Process) logTable() table {
 	std := log.New(stream{stderr}, "", log.LstdFlags)
 	p.logs.plain = std
-	fatal := func(l *log.Logger, v ...any) { l.Print(v...); exit(1) }
-	fatalf := func(l *log.Logger, format string, v ...any) { l.Printf(format, v...); exit(1) }
-	fatalln := func(l *log.Logger, v ...any) { l.Println(v...); exit(1) }
-	return table{
+	t := table{
 		"Default": func() *log.Logger { return std },
 		"Flags":   std.Flags, "SetFlags": std.SetFlags, "Prefix": std.Prefix, "SetPrefix": std.SetPrefix,
 		"Writer": std.Writer, "SetOutput": std.SetOutput, "Output": std.Output,
-		"Print": std.Print, "Printf": std.Printf, "Println": std.Println,
-		"Panic": std.Panic, "Panicf": std.Panicf, "Panicln": std.Panicln,
-
-		"Fatal":        func(v ...any) { fatal(std, v...) },
-		"Fatalf":       func(format string, v ...any) { fatalf(std, format, v...) },
-		"Fatalln":      func(v ...any) { fatalln(std, v...) },
-		"Logger.Fatal": fatal, "Logger.Fatalf": fatalf, "Logger.Fatalln": fatalln,
 	}
+	for name, then := range map[string]func(text string){
+		"Print": func(string) {}, "Panic": func(text string) { panic(text) }, "Fatal": func(string) { exit(1) },
+	} {
+		write := func(l *log.Logger, text string) {
+			_ = l.Output(1, text) // package log drops this error too
+			then(text)
+		}
+		t[name] = func(v ...any) { write(std, printable.Sprint(v...)) }
+		t[name+"f"] = func(format string, v ...any) { write(std, printable.Sprintf(format, v...)) }
+		t[name+"ln"] = func(v ...any) { write(std, printable.Sprintln(v...)) }
+		t["Logger."+name] = func(l *log.Logger, v ...any) { write(l, printable.Sprint(v...)) }
+		t["Logger."+name+"f"] = func(l *log.Logger, format string, v ...any) { write(l, printable.Sprintf(format, v...)) }
+		t["Logger."+name+"ln"] = func(l *log.Logger, v ...any) { write(l, printable.Sprintln(v...)) }
+	}
+	return t
+}
+
+// guarding returns options under which a handler formats guard(v) in place of each value v.
+func guarding(options *slog.HandlerOptions, guard func(any) any) *slog.HandlerOptions {
+	guarded := *cmp.Or(options, new(slog.HandlerOptions))
+	replace := guarded.ReplaceAttr
+	guarded.ReplaceAttr = func(groups []string, a slog.Attr) slog.Attr {
+		if replace != nil {
+			a = replace(groups, a)
+		}
+		if a.Value = a.Value.Resolve(); a.Value.Kind() == slog.KindAny {
+			a.Value = slog.AnyValue(guard(a.Value.Any()))
+		}
+		return a
+	}
+	return &guarded
+}
+
+func newTextHandler(w io.Writer, options *slog.HandlerOptions) *slog.TextHandler {
+	return slog.NewTextHandler(w, guarding(options, printable.Value))
+}
+
+func newJSONHandler(w io.Writer, options *slog.HandlerOptions) *slog.JSONHandler {
+	return slog.NewJSONHandler(w, guarding(options, steady.JSON))
 }
 
 func (p *Process) slogTable() table {
@@ -42,6 +76,9 @@ func (p *Process) slogTable() table {
 	logs, current := &p.logs, p.logs.structured.Load
 	logs.structured.Store(slog.New(plainHandler{logs, func(h slog.Handler) slog.Handler { return h }}))
 	t := table{
+		"NewTextHandler": newTextHandler, "NewJSONHandler": newJSONHandler,
+		"Value.String": valueString, "Attr.String": func(a slog.Attr) string { return a.Key + "=" + valueString(a.Value) },
+
 		"Default":    current,
 		"SetDefault": logs.setDefault,
 		"SetLogLoggerLevel": func(level slog.Level) slog.Level {
@@ -64,6 +101,13 @@ func (p *Process) slogTable() table {
 		t[name+"Context"] = func(ctx context.Context, msg string, args ...any) { current().Log(ctx, level, msg, args...) }
 	}
 	return t
+}
+
+func valueString(v slog.Value) string {
+	if v.Kind() == slog.KindAny {
+		return printable.Sprint(v.Any())
+	}
+	return v.String()
 }
 
 func (l *logs) setDefault(logger *slog.Logger) {
@@ -108,7 +152,7 @@ func (h plainHandler) Handle(ctx context.Context, record slog.Record) error {
 	head := record.Level.String() + " " + record.Message
 	record.Time, record.Level, record.Message = time.Time{}, slog.LevelInfo, ""
 	var text bytes.Buffer
-	if err := h.extend(slog.NewTextHandler(&text, nil)).Handle(ctx, record); err != nil {
+	if err := h.extend(newTextHandler(&text, nil)).Handle(ctx, record); err != nil {
 		return err
 	}
 	return h.logs.plain.Output(1, head+strings.TrimPrefix(text.String(), `level=INFO msg=""`))

@@ -5,10 +5,12 @@ package host
 
 import (
 	"flag"
+	html "html/template"
 	"os"
 	"reflect"
 	"slices"
 	"sync/atomic"
+	"text/template"
 
 	"github.com/bezout-lab/bezout/internal/run/task"
 )
@@ -71,10 +73,14 @@ func (p *Process) newTable(path string) table {
 	switch path {
 	case "context":
 		return contextTable()
+	case "encoding/json":
+		return jsonTable()
 	case "flag":
 		return p.flagTable()
 	case "fmt":
 		return p.fmtTable()
+	case "html/template":
+		return templateTable[*html.Template]()
 	case "log":
 		return p.logTable()
 	case "log/slog":
@@ -93,6 +99,8 @@ func (p *Process) newTable(path string) table {
 		return table{"Exit": exit}
 	case "testing":
 		return testingTable()
+	case "text/template":
+		return templateTable[*template.Template]()
 	case "time":
 		return timeTable()
 	}
