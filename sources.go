@@ -13,7 +13,7 @@ import (
 
 //go:embed solver stdlib/prelude/*.go stdlib/display/*.go
 //go:embed internal/exact/*.go internal/run/task/*.go internal/show/display/*.go internal/show/display/figure/*.go
-//go:embed internal/atomicfile/*.go internal/show/steady/*.go internal/show/printable/*.go internal/native/script/host/*.go
+//go:embed internal/linked/*.go internal/atomicfile/*.go internal/show/steady/*.go internal/show/printable/*.go internal/native/script/host/*.go
 var files embed.FS
 
 func init() { sources.Files = files }
