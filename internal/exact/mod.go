@@ -76,9 +76,6 @@ func Residue(x Mod) Int {
 }
 
 // Modulus is the modulus of x, or 0 if it has met none yet.
-//
-//	> (Mod(3, 7) + 1).Modulus()
-//	7
 func (x Mod) Modulus() Int {
 	if x.isLarge() {
 		return x.large.Value().modulus
@@ -161,7 +158,8 @@ func times(a, b, m uint64) uint64 {
 	return rest
 }
 
-func quoMod(x, y Mod) Mod {
+// QuoMod is x / y. It fails if y has no inverse.
+func QuoMod(x, y Mod) Mod {
 	if a, b, m := meet(x, y); m != 0 {
 		if inverse, ok := inverse64(b, m); ok {
 			return Mod{residue: times(a, inverse, m), modulus: m}
@@ -206,7 +204,7 @@ func equalMod(x, y Mod) bool {
 // PowMod is x to the power n, by repeated squaring. A negative n takes the inverse.
 func PowMod(x Mod, n Int) Mod {
 	if n.small < 0 {
-		x, n = quoMod(Mod{residue: 1}, x), Neg(n)
+		x, n = QuoMod(Mod{residue: 1}, x), Neg(n)
 	}
 	if m := x.modulus; m != 0 {
 		power := 1 % m
@@ -231,15 +229,9 @@ func PowMod(x Mod, n Int) Mod {
 }
 
 // String writes the residue alone.
-//
-//	> Mod(-1, 7).String()
-//	6
 func (x Mod) String() string { return Residue(x).String() }
 
 // Format writes the residue, with the verbs and flags of an Int.
-//
-//	> fmt.Sprintf("%09d", Mod(1e9+42, 1e9))
-//	000000042
 func (x Mod) Format(s fmt.State, verb rune) { Residue(x).Format(s, verb) }
 
 // MarshalText writes the residue in decimal.

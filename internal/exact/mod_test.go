@@ -43,8 +43,8 @@ func TestModAgainstBig(t *testing.T) {
 			t.Fatalf("%v == %v mod %v is wrong", a, b, m)
 		}
 		if new(big.Int).GCD(nil, nil, b, m).BitLen() != 1 {
-			wantFailure(t, "has no inverse modulo", func() { quoMod(x, y) })
-		} else if got := quoMod(x, y); mulMod(got, y) != residue(a) || got != mulMod(x, PowMod(residue(b), FromInt(-1))) {
+			wantFailure(t, "has no inverse modulo", func() { QuoMod(x, y) })
+		} else if got := QuoMod(x, y); mulMod(got, y) != residue(a) || got != mulMod(x, PowMod(residue(b), FromInt(-1))) {
 			t.Fatalf("%v / %v mod %v = %v", a, b, m, got)
 		}
 	}
@@ -52,10 +52,10 @@ func TestModAgainstBig(t *testing.T) {
 
 func TestModWithNoModulusIsExact(t *testing.T) {
 	x := convert[int64, Mod](math.MinInt64)
-	if got := quoMod(subMod(mulMod(x, x), x), x); got.String() != "-9223372036854775809" || got.Modulus() != (Int{}) {
+	if got := QuoMod(subMod(mulMod(x, x), x), x); got.String() != "-9223372036854775809" || got.Modulus() != (Int{}) {
 		t.Errorf("got %v mod %v", got, got.Modulus())
 	}
-	wantFailure(t, "neither has a modulus", func() { quoMod(Mod{residue: 1}, x) })
+	wantFailure(t, "neither has a modulus", func() { QuoMod(Mod{residue: 1}, x) })
 	wantFailure(t, "must be positive", func() { NewMod(one, Int{}) })
 }
 
@@ -64,7 +64,7 @@ func TestDifferentModuliAreRefused(t *testing.T) {
 	for i, m := range moduli {
 		for _, n := range moduli[:i] {
 			x, y := NewMod(one, m), NewMod(one, n)
-			for _, op := range []func(x, y Mod) Mod{addMod, subMod, mulMod, quoMod} {
+			for _, op := range []func(x, y Mod) Mod{addMod, subMod, mulMod, QuoMod} {
 				wantFailure(t, "the moduli differ", func() { op(x, y) })
 				wantFailure(t, "the moduli differ", func() { op(y, x) })
 			}
@@ -76,7 +76,7 @@ func TestDifferentModuliAreRefused(t *testing.T) {
 func TestModOf64BitsDoesNotAllocate(t *testing.T) {
 	x, plain := NewMod(FromInt(-2), FromUint64(math.MaxUint64)), convert[int64, Mod](-7)
 	if n := testing.AllocsPerRun(10, func() {
-		runtime.KeepAlive(equalMod(quoMod(subMod(addMod(mulMod(x, x), plain), negMod(x)), x), PowMod(x, FromInt(-99))))
+		runtime.KeepAlive(equalMod(QuoMod(subMod(addMod(mulMod(x, x), plain), negMod(x)), x), PowMod(x, FromInt(-99))))
 	}); n != 0 {
 		t.Errorf("%v allocations", n)
 	}

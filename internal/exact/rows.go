@@ -34,7 +34,7 @@ func init() {
 	Register(&Type{
 		Name: "Mod", Go: reflect.TypeFor[Mod](),
 		Binary: map[token.Token]any{
-			token.ADD: addMod, token.SUB: subMod, token.MUL: mulMod, token.QUO: quoMod,
+			token.ADD: addMod, token.SUB: subMod, token.MUL: mulMod, token.QUO: QuoMod,
 			token.EQL: equalMod, token.NEQ: func(x, y Mod) bool { return !equalMod(x, y) },
 		},
 		Unary: map[token.Token]any{token.SUB: negMod},

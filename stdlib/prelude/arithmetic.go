@@ -109,22 +109,6 @@ func IsqrtInt(n int) int {
 	return int(root)
 }
 
-// Pow is x to the power n, always as an Int.
-//
-// n must not be negative, and pow(0, 0) is 1. The result may have 2^24 bits,
-// about five million digits. The cost is that of a few multiplications of its size.
-//
-//	> pow(2, 100)
-//	1267650600228229401496703205376
-//
-//help:group arithmetic
-func Pow(x, n Int) Int {
-	if exact.Sign(n) < 0 {
-		task.Failf("pow: n must not be negative, got %s", exact.Brief(n))
-	}
-	return exact.Pow(x, n)
-}
-
 // Powmod is x to the power n modulo m, from 0 to m − 1.
 //
 // m must be positive. A negative n takes the inverse of x, which must be coprime

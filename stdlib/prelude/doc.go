@@ -59,22 +59,4 @@
 // outlines and help in package stdlib, and docs/prelude.md.
 package prelude
 
-import "github.com/bezout-lab/bezout/internal/exact"
-
 //go:generate go run ../internal/generate
-
-// Int is an exact integer of any size that works like a built-in one.
-//
-// It has all of Go's integer operators, with truncating division, and any Go
-// integer mixes with it. It is a value: == and map keys compare by number.
-// A conversion that does not fit, as int64(x), is an error. Int(z) converts
-// a *big.Int, and x.Big() converts back.
-//
-// The limit is 2^24 bits, about five million digits. Numbers that fit in an
-// int64 need no allocation.
-//
-//	> x := Int(1); x <<= 100; x + 1
-//	1267650600228229401496703205377
-//
-//help:group arithmetic
-type Int = exact.Int

@@ -10,7 +10,7 @@ import (
 	"github.com/bezout-lab/bezout/internal/exact"
 )
 
-// Sort is slices.Sort for a slice of any ordered type, or of Int.
+// Sort is slices.Sort for a slice of any ordered type, or of Int or Rat.
 func Sort(slice any) {
 	v := reflect.ValueOf(slice)
 	switch v.Type().Elem().Kind() {
@@ -41,7 +41,11 @@ func Sort(slice any) {
 	case reflect.String:
 		slices.Sort(view[string](v))
 	default:
-		slices.SortFunc(v.Convert(reflect.TypeFor[[]exact.Int]()).Interface().([]exact.Int), exact.Cmp)
+		if v.Type().Elem() == reflect.TypeFor[exact.Rat]() {
+			slices.SortFunc(view[exact.Rat](v), exact.CmpRat)
+		} else {
+			slices.SortFunc(view[exact.Int](v), exact.Cmp)
+		}
 	}
 }
 
