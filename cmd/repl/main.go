@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,7 +25,20 @@ const (
 
 func main() {
 	cobra.MousetrapHelpText = "" // a double click in Windows opens the prompt
-	os.Exit(execute(rootCommand()))
+	os.Exit(execute(yieldingToScript(rootCommand(), os.Args[1:])))
+}
+
+// yieldingToScript takes away a command if a file of its name is to be run, so that
+// a new command breaks no script. Those of the first release have always won.
+func yieldingToScript(root *cobra.Command, args []string) *cobra.Command {
+	if len(args) == 0 || slices.Contains([]string{"run", "judge", "kernel"}, args[0]) {
+		return root
+	}
+	if info, err := os.Stat(args[0]); err == nil && !info.IsDir() {
+		command, _, _ := root.Find(args[:1])
+		root.RemoveCommand(command)
+	}
+	return root
 }
 
 // execute runs the command line and returns the exit status.

@@ -9,32 +9,34 @@ import (
 	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
-// advise speaks of code that is right as Go, and yet will seem to do nothing.
-func (e *Engine) advise(source *syntax.Source, units []*check.Unit) {
-	var declaresMain, acts bool
-	for _, unit := range units {
-		look := func(n ast.Node) bool {
-			if statement, ok := n.(*ast.ExprStmt); ok && !unit.Shown[statement] && makesPicture(statement.X, unit.Info) {
-				e.warn([]syntax.Problem{{
-					Position: e.checker.Position(statement.Pos()), Message: "this value is not shown", Hint: "to show it, pass it to Display",
-				}})
-			}
-			return true
+// This file finds code that is right as Go, and yet will seem to do nothing.
+
+func (e *Engine) declaresIdleMain(j *job) bool {
+	main, ok := j.steps[len(j.steps)-1].unit.Env.Lookup("main").(*types.Func)
+	return ok && e.checker.Position(main.Pos()).Source == j.source && !slices.ContainsFunc(j.steps, func(s step) bool {
+		return slices.ContainsFunc(s.unit.Body, syntax.IsAction)
+	})
+}
+
+func (e *Engine) droppedPictures(source *syntax.Source, unit *check.Unit) (warnings []syntax.Problem) {
+	look := func(n ast.Node) bool {
+		if statement, ok := n.(*ast.ExprStmt); ok && !unit.Shown[statement] && makesPicture(statement.X, unit.Info) {
+			warnings = append(warnings, syntax.Problem{
+				Position: e.checker.Position(statement.Pos()), Message: "this value is not shown", Hint: "to show it, pass it to Display",
+			})
 		}
-		for _, decl := range unit.Declarations {
-			if fn, ok := decl.(*ast.FuncDecl); ok && e.checker.Position(fn.Pos()).Source == source {
-				declaresMain = declaresMain || fn.Name.Name == "main" && fn.Recv == nil
-				ast.Inspect(fn, look)
-			}
-		}
-		for _, statement := range unit.Body {
-			ast.Inspect(statement, look)
-		}
-		acts = acts || unit.Main || slices.ContainsFunc(unit.Body, syntax.IsAction)
+		return true
 	}
-	if declaresMain && !acts {
-		e.tipf("main is declared, but has not run. Enter main() to run it, or start its cell with package main.\n")
+	for _, decl := range unit.Declarations {
+		// One that is only being checked again has had its warning.
+		if fn, ok := decl.(*ast.FuncDecl); ok && e.checker.Position(fn.Pos()).Source == source {
+			ast.Inspect(fn, look)
+		}
 	}
+	for _, statement := range unit.Body {
+		ast.Inspect(statement, look)
+	}
+	return warnings
 }
 
 // makesPicture reports whether e is a call that makes a chart, a table or the like

@@ -60,7 +60,8 @@ func InternalError(cause any) *Error {
 	return &Error{Kind: "error", Message: vm.InternalError{Cause: cause}.Error()}
 }
 
-func (e *Engine) compileError(source *syntax.Source, err error) *Error {
+// problemsOf explains why code did not compile.
+func (e *Engine) problemsOf(err error) syntax.Problems {
 	problems, ok := errors.AsType[syntax.Problems](err)
 	if !ok {
 		problems = syntax.Problems{{Message: err.Error()}}
@@ -68,6 +69,11 @@ func (e *Engine) compileError(source *syntax.Source, err error) *Error {
 	if refusal, ok := errors.AsType[*lower.Refusal](err); ok {
 		problems[0].Position = e.checker.Position(refusal.Pos)
 	}
+	return problems
+}
+
+func (e *Engine) compileError(source *syntax.Source, err error) *Error {
+	problems := e.problemsOf(err)
 	reports := make([]string, len(problems))
 	for i, problem := range problems {
 		if reports[i] = formatProblem(problem); problem.Position.Source == nil {

@@ -106,10 +106,11 @@ func showing(show func(display.Data)) lower.Show {
 
 // A job is a cell or a file that is ready to run.
 type job struct {
-	source *syntax.Source
-	before *check.Env
-	steps  []step
-	times  int // that each step is run
+	source   *syntax.Source
+	before   *check.Env
+	steps    []step
+	warnings []syntax.Problem
+	times    int // that each step is run
 
 	silent, repeated bool
 	// hints allows a word about %%native if a step is slow.
@@ -126,17 +127,29 @@ type step struct {
 	cell *lower.Cell
 }
 
-// compile prepares all of a cell, so that a cell that fails to compile changes nothing.
-func (e *Engine) compile(ctx context.Context, source *syntax.Source, mode check.Mode, show lower.Show) (j *job, err error) {
+// compile prepares a cell, and shows its warnings.
+func (e *Engine) compile(ctx context.Context, source *syntax.Source, mode check.Mode, show lower.Show) (*job, error) {
+	j, err := e.prepare(ctx, source, mode, show)
+	if ctx.Err() != nil {
+		return nil, ErrInterrupted
+	} else if err != nil {
+		return nil, e.compileError(source, err)
+	}
+	e.warn(j.warnings)
+	if !j.silent && e.declaresIdleMain(j) {
+		e.tipf("main is declared, but has not run. Enter main() to run it, or start its cell with package main.\n")
+	}
+	return j, nil
+}
+
+// prepare checks and lowers all of a cell, so that one that fails to compile changes nothing.
+func (e *Engine) prepare(ctx context.Context, source *syntax.Source, mode check.Mode, show lower.Show) (j *job, err error) {
 	defer func() {
 		if v := recover(); v != nil {
 			err = vm.InternalError{Cause: v}
 		}
 		if err != nil {
 			e.program.Sweep(e.env)
-			if j, err = nil, e.compileError(source, err); ctx.Err() != nil {
-				err = ErrInterrupted
-			}
 		}
 	}()
 	if err := rtype.Supported(); err != nil {
@@ -153,12 +166,10 @@ func (e *Engine) compile(ctx context.Context, source *syntax.Source, mode check.
 			return nil, err
 		}
 		j.steps = append(j.steps, step{unit, cell})
-	}
-	for _, unit := range units {
-		e.warn(unit.Warnings)
-	}
-	if !j.silent {
-		e.advise(source, units)
+		j.warnings = append(j.warnings, unit.Warnings...)
+		if !j.silent {
+			j.warnings = append(j.warnings, e.droppedPictures(source, unit)...)
+		}
 	}
 	return j, nil
 }

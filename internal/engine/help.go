@@ -57,22 +57,45 @@ func (e *Engine) Listing(ctx context.Context) (string, error) {
 	return list.String(), err
 }
 
-// Overview lists the built-ins.
-func Overview() string {
-	var page strings.Builder
-	for _, group := range stdlib.Groups() {
-		fmt.Fprintf(&page, "\n%s\n", group.Title)
-		for _, doc := range group.Docs {
-			page.WriteString(HelpRow(doc.Name, strings.TrimPrefix(strings.TrimPrefix(doc.Summary, "A "), doc.Name+" ")))
-		}
-	}
-	return page.String()
+// A Group is a section of the help.
+type Group struct {
+	Name, Title string
+	Rows        []Row
 }
 
-// HelpRow is an entry in a list of help.
-func HelpRow(name, summary string) string {
+// A Row is what a Group says of a name.
+type Row struct{ Name, Usage, Summary string }
+
+// Groups returns those of the built-ins.
+func Groups() (groups []Group) {
+	for _, section := range stdlib.Groups() {
+		group := Group{Name: section.Name, Title: section.Title}
+		for _, doc := range section.Docs {
+			summary := strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(doc.Summary, "A "), "An "), doc.Name+" ")
+			group.Rows = append(group.Rows, Row{doc.Name, doc.Name, summary})
+		}
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+// Brief gives the group's title and only the names in it.
+func (g Group) Brief() string {
+	names := make([]string, len(g.Rows))
+	for i, row := range g.Rows {
+		names[i] = row.Name
+	}
+	return fmt.Sprintf("%s: %%help %s\n  %s\n", g.Title, g.Name, wrap(names, " ", 2))
+}
+
+// Page gives a line or two for each name.
+func (g Group) Page() string {
 	const column = 21
-	return fmt.Sprintf("  %-*s %s\n", column-3, name, wrap(phrases(summary), " ", column))
+	page := g.Title + "\n\n"
+	for _, row := range g.Rows {
+		page += fmt.Sprintf("  %-*s %s\n", column-3, row.Usage, wrap(phrases(row.Summary), " ", column))
+	}
+	return page
 }
 
 // phrases are the words of a text, with each formula as one.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,7 +27,17 @@ func (s *Session) Complete(code string, cursor int) Completion {
 	case f.argument != takesGo:
 		return Completion{Start: f.cursor, End: f.cursor}
 	}
-	return s.Engine.Complete(f.code, f.cursor)
+	completion := s.Engine.Complete(f.code, f.cursor)
+	if before := strings.TrimSpace(code[strings.LastIndexByte(code[:completion.Start], '\n')+1 : completion.Start]); before == "%help" {
+		var names []string
+		for _, group := range helpGroups() {
+			names = append(names, group.Name)
+		}
+		all := append(completion.Matches, engine.Choose("keyword", names, code[completion.Start:f.cursor], f.cursor).Matches...)
+		slices.SortStableFunc(all, func(a, b engine.Match) int { return strings.Compare(a.Text, b.Text) })
+		completion.Matches = slices.CompactFunc(all, func(a, b engine.Match) bool { return a.Text == b.Text })
+	}
+	return completion
 }
 
 // Inspect explains the magic or the Go at the cursor, a byte offset.

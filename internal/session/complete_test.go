@@ -3,6 +3,7 @@ package session
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,6 +59,7 @@ func TestComplete(t *testing.T) {
 		"%tim|":                                "%time %timeit",
 		"%time pt.x|":                          "xs",
 		"%help euclidLi|":                      "euclidLine",
+		"%help arithm|":                        "arithmetic",
 		"?euclidLi|":                           "euclidLine",
 		"%load my dir/f|":                      "my dir/file.bez",
 		"!cat m|":                              "my dir" + string(os.PathSeparator),
@@ -128,8 +130,12 @@ func TestInspect(t *testing.T) {
 func TestHelpCoversEverything(t *testing.T) {
 	u := newTypist(t, "")
 	page := u.enter("%help")
+	var groups string
+	for _, match := range regexp.MustCompile(`(?m): (%help \w+)$`).FindAllStringSubmatch(page, -1) {
+		groups += u.enter(match[1]) + "\n"
+	}
 	for _, name := range append(stdlib.PreludeNames(), magicNames()...) {
-		if !strings.Contains(page, "\n  "+name+" ") {
+		if !slices.Contains(strings.Fields(page), name) || !strings.Contains(groups, "\n  "+name+" ") {
 			t.Errorf("%%help does not list %s", name)
 		}
 		help := u.enter("%help " + name)
@@ -140,14 +146,16 @@ func TestHelpCoversEverything(t *testing.T) {
 			t.Errorf("%s? differs from %%help", name)
 		}
 	}
-	for line := range strings.Lines(page) {
-		if len([]rune(line)) > 80 {
+	for line := range strings.Lines(page + "\n" + groups) {
+		if len([]rune(strings.TrimSuffix(line, "\n"))) > 80 {
 			t.Errorf("too wide: %s", line)
 		}
 	}
 	if u.enter("help") != page || u.enter("?") != page {
 		t.Error("help or ? differs from %help")
 	}
+	u.expect("%help display", "Charts and displays\n.*  plot .*package display.*")
+	u.expect("%help countin", `error: .*did you mean counting\?.*`)
 	u.expect("%help timeit", "%timeit STATEMENT.*")
 	u.expect("%help math/rand/v2", "package rand .*IntN.*")
 	u.expect("euclid(1, 1).Win?", `var euclid\(1, 1\).Win bool`)

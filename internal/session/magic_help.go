@@ -11,17 +11,32 @@ import (
 )
 
 func (s *Session) magicHelp(ctx context.Context, topic string, _ Cell) (Result, error) {
+	groups, known := helpGroups(), slices.Concat(s.Names(), magicNames())
 	if topic == "" {
-		return Result{Page: overview()}, nil
+		return Result{Page: overview(groups)}, nil
 	}
 	page, found := s.Help(ctx, topic)
 	if !found {
-		page, found = describeMagic(topic)
+		page, _ = describeMagic(topic)
 	}
-	if !found {
-		return Result{}, fmt.Errorf("there is no help for %s; %s", topic, hintFor(topic, slices.Concat(s.Names(), magicNames())))
+	for _, group := range groups {
+		// A group may share its name with a package, a built-in or a variable.
+		if known = append(known, group.Name); strings.EqualFold(topic, group.Name) || strings.EqualFold(topic, group.Title) {
+			page = strings.TrimSuffix(group.Page()+"\n"+page, "\n\n")
+		}
 	}
-	return Result{Page: page}, nil
+	if page == "" {
+		return Result{}, fmt.Errorf("there is no help for %s; %s", topic, hintFor(topic, known))
+	}
+	return Result{Page: strings.TrimSuffix(page, "\n") + "\n"}, nil
+}
+
+func helpGroups() []engine.Group {
+	own := engine.Group{Name: "magics", Title: "Magics"}
+	for _, m := range magics() {
+		own.Rows = append(own.Rows, engine.Row{Name: m.name, Usage: m.synopsis(), Summary: m.summary})
+	}
+	return append(engine.Groups(), own)
 }
 
 // hintFor says what to try in place of a word that is not known.
@@ -29,12 +44,12 @@ func hintFor(word string, known []string) string {
 	return cmp.Or(engine.Suggest(word, known), "%help lists what there is")
 }
 
-func overview() string {
+func overview(groups []engine.Group) string {
 	page := "A cell is Go, and its last expression is shown.\n" +
 		"Standard packages need no import, names can be declared again, and ans is the\n" +
-		"last value. NAME? gives a name's meaning, limits, cost and an example.\n" + engine.Overview() + "\nMagics\n"
-	for _, m := range magics() {
-		page += engine.HelpRow(m.synopsis(), m.summary)
+		"last value. NAME? gives a name's meaning, limits, cost and an example.\n"
+	for _, group := range groups {
+		page += "\n" + group.Brief()
 	}
 	return page
 }

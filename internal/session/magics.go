@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"context"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"slices"
@@ -48,8 +49,8 @@ func TakesGo(name string) bool {
 // %help both is in it and reads it.
 func magics() []magic {
 	return []magic{
-		{"%help", "[NAME]", "List the built-ins and magics, or explain one name; NAME? does the same.",
-			"NAME may be a built-in, a magic, one of your own names, a package, or a field or method.",
+		{"%help", "[TOPIC]", "List the groups of built-ins, sum up one group, or explain one name; TOPIC? does the same.",
+			"TOPIC may be a group, a built-in, a magic, one of your own names, a package, or\na field or method.",
 			takesTopic, (*Session).magicHelp},
 		{"%who", "", "List the names that you have declared.", "",
 			takesNothing, (*Session).magicWho},
@@ -80,6 +81,9 @@ func magics() []magic {
 			takesPath, (*Session).magicCd},
 		{"%go111module", "", "Do nothing; for notebooks written for gophernotes.", "",
 			takesText, func(*Session, context.Context, string, Cell) (Result, error) { return Result{}, nil }},
+		{"%%", "[FLAGS]", "Set os.Args and parse the flags; for notebooks written for GoNB.",
+			"Statements need no func main here, so with no FLAGS the line does nothing.",
+			takesText, (*Session).magicFlags},
 		{"!", "COMMAND", "Run a shell command; so does $COMMAND.",
 			"A line that starts with ! and a variable, a constant, a call or a bracket is Go's\nnegation. A line that starts with $ is always a command.",
 			takesPath, (*Session).magicShell},
@@ -92,7 +96,7 @@ func magics() []magic {
 
 // otherKernelsMagics says what to do in place of the usual ones of IPython and GoNB.
 var otherKernelsMagics = map[string]string{
-	"%%":     "statements need no func main here, so leave the line out",
+	"%main":  "statements need no func main here, so leave the line out",
 	"%run":   "%load FILE runs a script",
 	"%pwd":   "!pwd shows the directory",
 	"%ls":    "!ls lists the directory",
@@ -200,4 +204,19 @@ func (s *Session) magicReset(_ context.Context, argument string, _ Cell) (Result
 	s.Reset()
 	s.script = nil
 	return Result{}, nil
+}
+
+// magicFlags does what GoNB does at the start of its func main.
+func (s *Session) magicFlags(ctx context.Context, argument string, cell Cell) (Result, error) {
+	if argument == "" {
+		return Result{}, nil
+	}
+	words := csv.NewReader(strings.NewReader(argument))
+	words.Comma, words.TrimLeadingSpace, words.LazyQuotes = ' ', true, true
+	flags, err := words.Read()
+	if err != nil {
+		return Result{}, err
+	}
+	cell.Code = fmt.Sprintf("os.Args = append(os.Args[:1:1], %#v...); flag.Parse()", flags)
+	return s.recorded(s.Engine.Eval(ctx, cell))
 }

@@ -76,7 +76,8 @@ func TestMagicsStandBetweenStatements(t *testing.T) {
 	u.expect("nowhere\n$echo not reached", `error: [^$]*undefined: nowhere[^$]*`)
 	u.expect("%nonsense", `error: .*there is no magic %nonsense.*`)
 	u.expect("%tiem 1", `error: .*did you mean %time\?.*`)
-	u.expect("%%\nx", `error: .*statements need no func main.*`)
+	u.expect("func f() int { return 3 }\n%%\nfmt.Println(f() * 37)", "111")
+	u.expect("var n = flag.Int(`n`, 1, ``)\n%% -n=4  \"a b\"\nfmt.Println(*n, len(flag.Args()))", "4 1")
 	u.expect("%who x", `error: .*usage: %who.*`)
 	u.expect("%", `error: .*there is no magic %.*`)
 }
