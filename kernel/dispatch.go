@@ -30,9 +30,9 @@ func (k *Kernel) handleShell(ctx context.Context, r *request) {
 		case "history_request":
 			return k.searchHistory(r.Message)
 		case "comm_info_request":
-			return object{"comms": object{}}, nil
-		case "comm_open":
-			return nil, k.refuseComm(r.Message)
+			return k.screen.commInfo(r.Message)
+		case "comm_open", "comm_msg", "comm_close":
+			return nil, k.handleComm(ctx, r.Message)
 		}
 		return k.onEitherChannel(r.Message)
 	})
@@ -103,18 +103,6 @@ func decode(m *wire.Message, content any) error {
 
 func errorContent(name, value, traceback string) object {
 	return object{"ename": name, "evalue": value, "traceback": strings.Split(traceback, "\n")}
-}
-
-// refuseComm closes a comm at once, as the protocol asks for an unknown target.
-func (k *Kernel) refuseComm(m *wire.Message) error {
-	var content struct {
-		ID string `json:"comm_id"`
-	}
-	if err := decode(m, &content); err != nil {
-		return err
-	}
-	k.server.Publish(m, "comm_close", object{"comm_id": content.ID, "data": object{}})
-	return nil
 }
 
 func kernelInfo() object {

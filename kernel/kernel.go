@@ -28,6 +28,7 @@ type Kernel struct {
 	server   *wire.Server
 	requests *queue
 	output   *output
+	screen   *screen
 	input    *input
 	shutdown context.CancelFunc
 	count    atomic.Int64 // of the cells in the history
@@ -54,7 +55,9 @@ func Listen(connectionFile string, options Options) (*Kernel, error) {
 		return nil, err
 	}
 	out := &output{publish: server.Publish, updates: map[string]object{}}
-	return &Kernel{options: options, server: server, requests: newQueue(), output: out, input: newInput(server, out)}, nil
+	return &Kernel{
+		options: options, server: server, requests: newQueue(), output: out, screen: &screen{output: out}, input: newInput(server, out),
+	}, nil
 }
 
 // subscriberWait is how long after its start the kernel holds requests back for
@@ -79,7 +82,7 @@ func (k *Kernel) Serve(ctx context.Context) {
 		Stdout:        k.output.stream("stdout"),
 		Stderr:        k.output.stream("stderr"),
 		Tips:          tipWriter{k.output},
-		Screen:        k.output,
+		Screen:        k.screen,
 		Progress:      k.output.progress,
 		StateDir:      k.options.StateDir,
 		Attended:      true,

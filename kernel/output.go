@@ -37,6 +37,7 @@ type output struct {
 	pacer    pacer
 	updates  map[string]object // the latest for each display, of those that came too fast to send
 	bar      progressBar
+	capture  *capture // takes the output while a slider is drawn
 }
 
 // begin directs output to the cell of a request.
@@ -46,7 +47,7 @@ func (o *output) begin(request *wire.Message, batch bool) {
 	o.flushPending(true)
 	o.eraseProgress()
 	o.parent, o.batch, o.shown, o.pacer = request, batch, false, pacer{}
-	o.bar.id, o.bar.spent = "", 0
+	o.bar.id, o.bar.spent, o.capture = "", 0, nil
 }
 
 type audibleKey struct{}
@@ -56,6 +57,13 @@ func audible(ctx context.Context) context.Context { return context.WithValue(ctx
 
 // isMuted reports whether the calling goroutine's output is discarded, and needs the lock.
 func (o *output) isMuted() bool { return o.muted && task.Context().Value(audibleKey{}) == nil }
+
+// destination returns the request that the calling goroutine's output belongs to.
+func (o *output) destination() (request *wire.Message, muted bool) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.parent, o.isMuted()
+}
 
 // mute discards the output of a silent request, until it is called with false.
 func (o *output) mute(on bool) {
@@ -87,8 +95,10 @@ func (o *output) send(msgType string, content object) {
 
 // emit needs the lock.
 func (o *output) emit(msgType string, content any) {
-	o.pacer.count()
-	o.publish(o.parent, msgType, content)
+	if o.capture == nil || !o.capture.take(msgType, content) {
+		o.pacer.count()
+		o.publish(o.parent, msgType, content)
+	}
 }
 
 // pace slows a goroutine that has just caused a message, if there are too many.
@@ -138,7 +148,7 @@ func (o *output) warn(text string) { o.write("stderr", []byte(text+"\n")) }
 func (o *output) tip(text string) { o.Show(aside(text)) }
 
 func aside(text string) display.Data {
-	return display.Rich(text, `<pre class="tex2jax_ignore mathjax_ignore" style="margin:0;opacity:0.7">`+html.EscapeString(text)+"</pre>")
+	return display.Rich(text, `<div class="tex2jax_ignore mathjax_ignore" style="white-space:pre-wrap;opacity:0.7">`+html.EscapeString(text)+"</div>")
 }
 
 // A tipWriter makes a tip of each write.

@@ -22,7 +22,7 @@ type progressBar struct {
 func (o *output) progress(label string, fraction float64) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.isMuted() {
+	if o.isMuted() || o.capture != nil {
 		return
 	}
 	if o.bar.running.Report(label, fraction) {

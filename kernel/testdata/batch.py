@@ -23,6 +23,14 @@ def run(*sources):
     return result
 
 
+class Watcher(NotebookClient):
+    saw_bar = False
+
+    def process_message(self, msg, cell, cell_index):
+        self.saw_bar = self.saw_bar or "<progress" in str(msg["content"])
+        return super().process_message(msg, cell, cell_index)
+
+
 class Nbclient(unittest.TestCase):
     def test_outputs(self):
         everything, one, lines = (
@@ -32,9 +40,16 @@ class Nbclient(unittest.TestCase):
         self.assertIn("H(", one["text/plain"])
         self.assertEqual(lines["application/x-ndjson"], "[1]")
 
+    def test_slider(self):
+        (output,) = run("interact(1, 9, func(n int) any { return n * n })").cells[0].outputs
+        self.assertEqual(output.data["text/plain"], "n = 5\n25")
+        self.assertIn("application/vnd.jupyter.widget-view+json", output.data)
+
     def test_progress_leaves_nothing(self):
-        slow = "len(seq(1, 3, func(n int) int { time.Sleep(600 * time.Millisecond); return n }))"
-        alone, after_text = run(slow, 'fmt.Println("text"); ' + slow).cells
+        slow = "check(200, func(a, b int) bool { if a*b == 200*200 { time.Sleep(2 * time.Second) }; return true })"
+        client = Watcher(notebook(slow, 'fmt.Println("text"); ' + slow), timeout=120)
+        alone, after_text = client.execute().cells
+        self.assertTrue(client.saw_bar)
         self.assertEqual([output.output_type for output in alone.outputs], ["execute_result"])
         self.assertEqual([output.output_type for output in after_text.outputs], ["stream", "execute_result"])
 

@@ -83,6 +83,9 @@ func (c *codec) signature(parts [][]byte) []byte {
 	return mac.Sum(nil)
 }
 
+// WithMetadata is the content of a message whose metadata is not empty.
+type WithMetadata struct{ Content, Metadata any }
+
 // encode returns a new message's ID and frames. Content must have a JSON form.
 func (c *codec) encode(routing [][]byte, parent *Message, msgType string, content any) (id string, frames [][]byte) {
 	id = c.session + "_" + strconv.FormatUint(c.sent.Add(1), 10)
@@ -90,7 +93,11 @@ func (c *codec) encode(routing [][]byte, parent *Message, msgType string, conten
 		"msg_id": id, "msg_type": msgType, "session": c.session, "username": "kernel", "version": Version,
 		"date": time.Now().UTC().Format("2006-01-02T15:04:05.000000Z"),
 	})
-	parts := [][]byte{header, []byte("{}"), []byte("{}"), mustJSON(content)}
+	metadata := []byte("{}")
+	if both, ok := content.(WithMetadata); ok {
+		content, metadata = both.Content, mustJSON(both.Metadata)
+	}
+	parts := [][]byte{header, []byte("{}"), metadata, mustJSON(content)}
 	if parent != nil {
 		parts[1] = parent.header
 	}

@@ -189,7 +189,7 @@ func (s *Socket) Send(msgType string, content any) string {
 // A Message is one that the kernel sent.
 type Message struct {
 	ID, Type, ParentID string
-	Content            map[string]any
+	Content, Metadata  map[string]any
 }
 
 // Receive reads a message and checks its signature.
@@ -208,11 +208,12 @@ func (s *Socket) Receive() Message {
 		ID   string `json:"msg_id"`
 		Type string `json:"msg_type"`
 	}
-	var content map[string]any
-	if err := errors.Join(json.Unmarshal(parts[0], &header), json.Unmarshal(parts[1], &parent), json.Unmarshal(parts[3], &content)); err != nil {
+	var content, metadata map[string]any
+	if err := errors.Join(json.Unmarshal(parts[0], &header), json.Unmarshal(parts[1], &parent),
+		json.Unmarshal(parts[2], &metadata), json.Unmarshal(parts[3], &content)); err != nil {
 		s.t.Fatal(err)
 	}
-	return Message{header.ID, header.Type, parent.ID, content}
+	return Message{header.ID, header.Type, parent.ID, content, metadata}
 }
 
 // Call sends a request and returns the content of its reply, which must be the next message.

@@ -39,6 +39,7 @@ var Names = []catalog.Name{
 	{Typed: "guess", Go: "Guess"},
 	{Typed: "guessCount", Go: "GuessCount"},
 	{Typed: "heapGame", Go: "HeapGame"},
+	{Typed: "interact", Go: "Interact"},
 	{Typed: "isPrime", Go: "IsPrime"},
 	{Typed: "isqrt", Go: "Isqrt"},
 	{Typed: "mertens", Go: "Mertens"},
@@ -744,6 +745,14 @@ var Docs = []catalog.Doc{
 		Summary:   "Display shows a value at once, as if it were a cell's result.",
 		Text:      "Display shows a value at once, as if it were a cell's result.\n\nA notebook shows its richest form and a terminal its text. Package display\nmakes HTML, mathematics and images to pass here, and can update or clear\nthem. The error is always nil; it is there for notebooks from gophernotes.",
 		Example:   "> for n := range 2 { Display(display.Math(fmt.Sprint(\"x^\", n))) }\nx^0\nx^1",
+	},
+	{
+		Name:      "interact",
+		Group:     "display",
+		Signature: "interact(lo, hi int, f func(n int) any)",
+		Summary:   "interact shows a slider from lo to hi, and below it f(n), drawn again at each drag.",
+		Text:      "interact shows a slider from lo to hi, and below it f(n), drawn again at each drag.\n\nWhat f prints is drawn again too, and a result of nil shows nothing. The slider\nstarts in the middle. It needs a notebook with Jupyter's widgets; elsewhere\nonly that one value is shown. lo and hi must be within ±2^53.",
+		Example:   "> interact(1, 5, func(n int) any { return wythoff.Losing(Int(n)) })\nn = 3\n[[0 0] [1 2] [2 1]]\n> interact(5, 1, func(n int) any { return n })\nerror: interact: lo must not be above hi, got 5 and 1",
 	},
 	{
 		Name:      "plot",

@@ -173,6 +173,7 @@ var Packages = catalog.Packages{
 		{Name: "H", Value: stdlib_prelude.H},
 		{Name: "HeapGame", Value: stdlib_prelude.HeapGame},
 		{Name: "Int", Value: (*stdlib_prelude.Int)(nil)},
+		{Name: "Interact", Value: stdlib_prelude.Interact},
 		{Name: "IsPrime", Value: stdlib_prelude.IsPrime},
 		{Name: "Isqrt", Value: stdlib_prelude.Isqrt},
 		{Name: "IsqrtInt", Value: stdlib_prelude.IsqrtInt},
