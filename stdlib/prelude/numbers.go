@@ -50,7 +50,7 @@ func RatOfBig(z *big.Rat) Rat { return exact.RatFromBig(z) }
 //
 // The zero Mod, and an integer assigned to a Mod, take the modulus of the first
 // Mod that they meet, and until then are exact integers. So a new []Mod is a
-// table of zeros. A map's key must have its modulus.
+// table of zeros. As a map's key, an integer takes the modulus of the other keys.
 //
 // A modulus below 2^64 needs no allocation; one may have up to 75,000 digits.
 //

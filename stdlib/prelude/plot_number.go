@@ -103,6 +103,8 @@ func plotBigNumber(v reflect.Value) (x float64) {
 		return x
 	}
 	switch n := v.Interface().(type) {
+	case Rat:
+		x, _ = n.Big().Float64()
 	case *big.Rat:
 		x, _ = n.Float64()
 	case *big.Float:

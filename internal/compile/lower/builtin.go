@@ -36,7 +36,7 @@ func (f *function) statementBuiltin(name string, e *ast.CallExpr) invocation {
 	operands := slotsOf(args)
 	switch name {
 	case "delete":
-		operands[1] = f.assignable(args[1], args[0].typ.Underlying().(*types.Map).Key()).slot
+		operands[1] = f.keyIn(args[0], f.assignable(args[1], args[0].typ.Underlying().(*types.Map).Key())).slot
 	case "panic":
 		operands[0] = f.assignable(args[0], anyType).slot
 	case "print", "println":

@@ -190,7 +190,7 @@ func (f *function) mapEntry(e *ast.IndexExpr) (m, key value) {
 	m = f.value(e.X)
 	key = f.valueAs(e.Index, m.typ.Underlying().(*types.Map).Key())
 	f.b.Pos = e.Lbrack
-	return m, key
+	return m, f.keyIn(m, key)
 }
 
 func (f *function) index(e *ast.IndexExpr, hint vm.Slot) value {

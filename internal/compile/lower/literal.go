@@ -99,7 +99,7 @@ func (f *function) reference(e *ast.CompositeLit, t types.Type) value {
 			pair, mark := element.(*ast.KeyValueExpr), len(f.busy)
 			key, x := f.valueAs(pair.Key, table.Key()), f.valueAs(pair.Value, table.Elem())
 			f.b.Pos = pair.Pos()
-			f.b.MapStore(dst.slot, key.slot, x.slot)
+			f.b.MapStore(dst.slot, f.keyIn(dst, key).slot, x.slot)
 			f.release(mark)
 		}
 		return dst

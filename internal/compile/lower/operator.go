@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/run/vm"
 )
@@ -163,6 +164,8 @@ func (f *function) compare(x value, op token.Token, y value, yes, no vm.Label) {
 		holds := f.temp(boolType)
 		f.exactOperation(holds, op, x, y)
 		f.b.Branch(holds.slot, yes, no)
+	case exact.HoldsMod(f.typeOf(x.typ)):
+		f.b.Branch(f.equalWithMods(x, y).slot, yes, no)
 	default:
 		f.b.Compare(x.slot, op, f.assignable(y, x.typ).slot, yes, no)
 	}

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/rtype"
 	"github.com/bezout-lab/bezout/internal/run/vm"
 )
@@ -55,7 +56,7 @@ func (f *function) eachElement(e *ast.CompositeLit, t types.Type, visit func(ind
 func (f *function) countConstants(e ast.Expr, t types.Type) (count int) {
 	literal, ok := e.(*ast.CompositeLit)
 	switch {
-	case types.IsInterface(t) || isA[*types.Pointer](t):
+	case types.IsInterface(t) || isA[*types.Pointer](t) || isA[*types.Map](t) && exact.HoldsMod(f.typeOf(t).Key()):
 		return -1
 	case f.info.Types[e].Value != nil:
 		return 1
