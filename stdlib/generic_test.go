@@ -10,14 +10,7 @@ import (
 	"github.com/bezout-lab/bezout/stdlib/internal/ownsym"
 )
 
-// refused is the generic functions, and types with methods, that have no source.
-var refused = []string{
-	"crypto/hkdf.Expand", "crypto/hkdf.Extract", "crypto/hkdf.Key", "crypto/pbkdf2.Key",
-	"database/sql.Null", "hash/maphash.Comparable", "hash/maphash.WriteComparable", "runtime.AddCleanup",
-	"unique.Handle", "unique.Make", "weak.Make", "weak.Pointer",
-}
-
-func TestEveryGenericHasASourceOrIsRefused(t *testing.T) {
+func TestEveryGenericHasASource(t *testing.T) {
 	l := New(nil)
 	for _, obj := range everyObject(t, l) {
 		if !isGeneric(obj.Type()) {
@@ -31,10 +24,9 @@ func TestEveryGenericHasASourceOrIsRefused(t *testing.T) {
 		}
 		for _, fn := range functions {
 			decl, info, ok := l.Generic(fn)
-			if name := obj.Pkg().Path() + "." + obj.Name(); ok == slices.Contains(refused, name) {
-				t.Errorf("%s: has source: %v", fn.FullName(), ok)
-			}
-			if ok {
+			if !ok {
+				t.Errorf("%s has no source", fn.FullName())
+			} else {
 				compareSignatures(t, fn, info.Defs[decl.Name].(*types.Func))
 			}
 		}

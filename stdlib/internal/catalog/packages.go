@@ -33,7 +33,6 @@ var Omitted = map[string]string{
 	"plugin":             "it needs cgo",
 	"runtime/cgo":        "it needs cgo",
 	"runtime/coverage":   "it needs an instrumented binary",
-	"runtime/pprof":      "it would profile the interpreter",
 	"runtime/race":       "it needs an instrumented binary",
 	"runtime/trace":      "it would trace the interpreter",
 	"testing/cryptotest": "it needs go test",
@@ -73,8 +72,8 @@ var Standard = []string{
 	"net/http/cookiejar", "net/http/fcgi", "net/http/httptest", "net/http/httptrace", "net/http/httputil",
 	"net/mail", "net/netip", "net/rpc", "net/rpc/jsonrpc", "net/smtp", "net/textproto", "net/url", "os",
 	"os/exec", "os/signal", "os/user", "path", "path/filepath", "reflect", "regexp", "regexp/syntax",
-	"runtime", "runtime/debug", "runtime/metrics", "slices", "sort", "strconv", "strings", "structs",
-	"sync", "sync/atomic", "syscall", "testing", "testing/fstest", "testing/iotest", "testing/quick",
+	"runtime", "runtime/debug", "runtime/metrics", "runtime/pprof", "slices", "sort", "strconv", "strings",
+	"structs", "sync", "sync/atomic", "syscall", "testing", "testing/fstest", "testing/iotest", "testing/quick",
 	"text/scanner", "text/tabwriter", "text/template", "text/template/parse", "time", "unicode",
 	"unicode/utf16", "unicode/utf8", "unique", "weak",
 }

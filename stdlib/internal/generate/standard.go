@@ -13,6 +13,9 @@ import (
 
 const standardArchive = "stdlib/internal/catalog/standard.zip"
 
+// suppliedByHost is the names that differ on Windows, and that package host supplies in their Unix form.
+var suppliedByHost = []string{"syscall.Read", "syscall.Write", "syscall.Stdin", "syscall.Stdout", "syscall.Stderr"}
+
 func generateStandard(string) (output, error) {
 	var views [][]*types.Package // by platform, then as in catalog.Standard
 	for _, p := range platforms {
@@ -29,6 +32,9 @@ func generateStandard(string) (output, error) {
 		for _, view := range views[1:] {
 			portable = slices.DeleteFunc(portable, func(obj types.Object) bool {
 				other := view[i].Scope().Lookup(obj.Name())
+				if slices.Contains(suppliedByHost, pkg.Path()+"."+obj.Name()) {
+					return false
+				}
 				if other == nil || shape(other) != shape(obj) {
 					return true
 				}

@@ -10,5 +10,5 @@ import "embed"
 
 // Sources holds the implementations.
 //
-//go:embed cmp errors iter maps math reflect slices sync
+//go:embed cmp crypto database errors hash iter maps math reflect runtime slices sync unique weak
 var Sources embed.FS

@@ -93,10 +93,12 @@ func (p *Process) newTable(path string) table {
 		return runtimeTable()
 	case "runtime/debug":
 		return p.debugTable()
+	case "runtime/pprof":
+		return p.pprofTable()
 	case "sync":
 		return syncTable()
 	case "syscall":
-		return table{"Exit": exit}
+		return syscallTable()
 	case "testing":
 		return testingTable()
 	case "text/template":

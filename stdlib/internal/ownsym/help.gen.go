@@ -399,7 +399,7 @@ var Docs = []catalog.Doc{
 		Group:     "arithmetic",
 		Signature: "type Mod\nMod(x, m Int) Mod\nMod(r Rat, m Int) Mod",
 		Summary:   "Mod is an integer modulo m that works like a built-in number.",
-		Text:      "Mod is an integer modulo m that works like a built-in number.\n\nIt has + - * / and ==, mixes with any integer, and prints as its residue, which\nInt(x) gives. Dividing multiplies by an inverse. Two different moduli, or a\ndivisor with no inverse, are errors.\n\nThe zero Mod, and an integer assigned to a Mod, take the modulus of the first\nMod that they meet, and until then are exact integers. So a new []Mod is a\ntable of zeros. A map's key must have its modulus.\n\nA modulus below 2^64 needs no allocation; one may have up to 75,000 digits.",
+		Text:      "Mod is an integer modulo m that works like a built-in number.\n\nIt has + - * / and ==, mixes with any integer, and prints as its residue, which\nInt(x) gives. Dividing multiplies by an inverse. Two different moduli, or a\ndivisor with no inverse, are errors.\n\nThe zero Mod, and an integer assigned to a Mod, take the modulus of the first\nMod that they meet, and until then are exact integers. So a new []Mod is a\ntable of zeros. As a map's key, an integer takes the modulus of the other keys.\n\nA modulus below 2^64 needs no allocation; one may have up to 75,000 digits.",
 		Example:   "",
 	},
 	{

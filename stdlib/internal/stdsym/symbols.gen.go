@@ -138,6 +138,7 @@ import (
 	"runtime"
 	runtime_debug "runtime/debug"
 	runtime_metrics "runtime/metrics"
+	runtime_pprof "runtime/pprof"
 	"sort"
 	"strconv"
 	"strings"
@@ -2965,6 +2966,22 @@ var Packages = catalog.Packages{
 		{Name: "Value", Value: (*runtime_metrics.Value)(nil)},
 		{Name: "ValueKind", Value: (*runtime_metrics.ValueKind)(nil)},
 	}},
+	{Path: "runtime/pprof", Name: "pprof", Symbols: []catalog.Symbol{
+		{Name: "Do", Value: runtime_pprof.Do},
+		{Name: "ForLabels", Value: runtime_pprof.ForLabels},
+		{Name: "Label", Value: runtime_pprof.Label},
+		{Name: "LabelSet", Value: (*runtime_pprof.LabelSet)(nil)},
+		{Name: "Labels", Value: runtime_pprof.Labels},
+		{Name: "Lookup", Value: runtime_pprof.Lookup},
+		{Name: "NewProfile", Value: runtime_pprof.NewProfile},
+		{Name: "Profile", Value: (*runtime_pprof.Profile)(nil)},
+		{Name: "Profiles", Value: runtime_pprof.Profiles},
+		{Name: "SetGoroutineLabels", Value: runtime_pprof.SetGoroutineLabels},
+		{Name: "StartCPUProfile", Value: runtime_pprof.StartCPUProfile},
+		{Name: "StopCPUProfile", Value: runtime_pprof.StopCPUProfile},
+		{Name: "WithLabels", Value: runtime_pprof.WithLabels},
+		{Name: "WriteHeapProfile", Value: runtime_pprof.WriteHeapProfile},
+	}},
 	{Path: "slices", Name: "slices", Symbols: []catalog.Symbol{}},
 	{Path: "sort", Name: "sort", Symbols: []catalog.Symbol{
 		{Name: "Find", Value: sort.Find},
@@ -3302,6 +3319,7 @@ var Packages = catalog.Packages{
 		{Name: "O_TRUNC", Value: syscall.O_TRUNC},
 		{Name: "ProcAttr", Value: (*syscall.ProcAttr)(nil)},
 		{Name: "RawConn", Value: (*syscall.RawConn)(nil)},
+		{Name: "Read", Value: syscall.Read},
 		{Name: "Readlink", Value: syscall.Readlink},
 		{Name: "Rename", Value: syscall.Rename},
 		{Name: "Rmdir", Value: syscall.Rmdir},
@@ -3323,6 +3341,9 @@ var Packages = catalog.Packages{
 		{Name: "SockaddrUnix", Value: (*syscall.SockaddrUnix)(nil)},
 		{Name: "SocketDisableIPv6", Value: &syscall.SocketDisableIPv6},
 		{Name: "StartProcess", Value: syscall.StartProcess},
+		{Name: "Stderr", Value: &syscall.Stderr},
+		{Name: "Stdin", Value: &syscall.Stdin},
+		{Name: "Stdout", Value: &syscall.Stdout},
 		{Name: "StringBytePtr", Value: syscall.StringBytePtr},
 		{Name: "StringByteSlice", Value: syscall.StringByteSlice},
 		{Name: "Symlink", Value: syscall.Symlink},
@@ -3332,6 +3353,7 @@ var Packages = catalog.Packages{
 		{Name: "Unsetenv", Value: syscall.Unsetenv},
 		{Name: "Utimes", Value: syscall.Utimes},
 		{Name: "UtimesNano", Value: syscall.UtimesNano},
+		{Name: "Write", Value: syscall.Write},
 	}},
 	{Path: "testing", Name: "testing", Symbols: []catalog.Symbol{
 		{Name: "AllocsPerRun", Value: testing.AllocsPerRun},
