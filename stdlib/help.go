@@ -19,7 +19,8 @@ type Doc struct {
 	Example string
 }
 
-// Help returns the help for a prelude name, or for "Type.Method".
+// Help returns the help for a prelude name or "Type.Method", or for package
+// display and its names, as "display.HTML".
 func Help(name string) (Doc, bool) {
 	for _, doc := range ownsym.Docs {
 		if doc.Name == name {
@@ -29,7 +30,7 @@ func Help(name string) (Doc, bool) {
 	return Doc{}, false
 }
 
-// Methods returns the help for the methods of the type that d describes.
+// Methods returns the help for the methods of the type that d describes, or for the names in a package.
 func (d Doc) Methods() []Doc {
 	var methods []Doc
 	for _, doc := range ownsym.Docs {

@@ -85,7 +85,8 @@ func replay(t *testing.T, c *console, transcript string) {
 
 func TestHelpExamples(t *testing.T) {
 	t.Chdir(t.TempDir()) // for examples that save files
-	for _, group := range stdlib.Groups() {
+	display, _ := stdlib.Help("display")
+	for _, group := range append(stdlib.Groups(), stdlib.Group{Docs: []stdlib.Doc{display}}) {
 		for _, name := range group.Docs {
 			for _, doc := range append(name.Methods(), name) {
 				if doc.Example != "" {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/provider"
 	"github.com/bezout-lab/bezout/internal/show/display"
 	"github.com/bezout-lab/bezout/stdlib"
 )
@@ -176,10 +177,13 @@ func (e *Engine) describe(ctx context.Context, view check.View, topic string) (p
 	return paragraphs(heading, membersText(obj.Type()), manualOf(obj)), true
 }
 
-// docOf returns the help of a prelude name, or of a method of a prelude type.
+// docOf returns the help of a name or method of the prelude, or of a package that has help.
 func (e *Engine) docOf(obj types.Object) (stdlib.Doc, bool) {
 	if obj.Pkg() == nil || check.IsUsers(obj) {
 		return stdlib.Doc{}, false
+	}
+	if doc, ok := packageDoc(obj.Pkg()); ok && kindOf(obj) != kindField {
+		return stdlib.Help(doc.Name + "." + provider.NameOf(obj))
 	}
 	if f, ok := obj.(*types.Func); ok && f.Signature().Recv() != nil {
 		return stdlib.Help(strings.TrimPrefix(check.TypeString(f.Signature().Recv().Type()), "*") + "." + f.Name())
@@ -198,9 +202,30 @@ func docPage(doc stdlib.Doc, more ...string) string {
 	return paragraphs(append([]string{doc.Signature, doc.Text, example}, more...)...)
 }
 
+func packageDoc(pkg *types.Package) (stdlib.Doc, bool) {
+	if path, _ := stdlib.PathOf(pkg.Name()); path != pkg.Path() {
+		return stdlib.Doc{}, false
+	}
+	return stdlib.Help(pkg.Name())
+}
+
+// packagePage lists a package's names. If it has help, each function gets a line.
 func packagePage(pkg *types.Package) string {
+	heading := fmt.Sprintf("package %s // import %q", pkg.Name(), pkg.Path())
 	names := slices.DeleteFunc(pkg.Scope().Names(), func(name string) bool { return !token.IsExported(name) })
-	return paragraphs(fmt.Sprintf("package %s // import %q", pkg.Name(), pkg.Path()), wrap(names, ", ", 0))
+	doc, ok := packageDoc(pkg)
+	if !ok {
+		return paragraphs(heading, wrap(names, ", ", 0))
+	}
+	functions := Group{Title: "Functions"}
+	for _, member := range doc.Methods() {
+		name := strings.TrimPrefix(member.Name, doc.Name+".")
+		if _, isFunc := pkg.Scope().Lookup(name).(*types.Func); isFunc {
+			functions.Rows = append(functions.Rows, Row{name, name, strings.TrimPrefix(member.Summary, name+" ")})
+			names = slices.DeleteFunc(names, func(other string) bool { return other == name })
+		}
+	}
+	return paragraphs(heading, doc.Text, strings.TrimSuffix(functions.Page(), "\n"), "Also: "+wrap(names, ", ", 6))
 }
 
 // manualOf says where the documentation of a library's name is. Only its types

@@ -20,7 +20,7 @@ import (
 	bundle "github.com/bezout-lab/bezout/internal/show/display"
 )
 
-// The MIME types that notebooks know.
+// The MIMEType constants name the types that notebooks know.
 const (
 	MIMETypeHTML       = bundle.HTML
 	MIMETypeJavaScript = bundle.JavaScript
@@ -60,6 +60,9 @@ type (
 )
 
 // HTML is markup, which is not escaped.
+//
+//	> display.HTML("<b>bold</b>")
+//	<b>bold</b>
 func HTML(html string) Data { return MakeData(MIMETypeHTML, html) }
 
 // JavaScript is a program for the browser to run.
@@ -75,6 +78,9 @@ func SVG(svg string) Data { return MakeData(MIMETypeSVG, svg) }
 func Latex(latex string) Data { return formula(latex, "$") }
 
 // Math is a formula set on a line of its own, between double dollar signs.
+//
+//	> display.Math(`\sum_{d \mid n} \mu(d)`)
+//	\sum_{d \mid n} \mu(d)
 func Math(latex string) Data { return formula(latex, "$$") }
 
 func formula(latex, fence string) Data {

@@ -11,6 +11,10 @@ import (
 type Handle struct{ id string }
 
 // Show shows v as Display does, and returns its place.
+//
+//	> h := display.Show("working"); h.Update("done")
+//	working
+//	done
 func Show(v any) *Handle {
 	h := &Handle{id: rand.Text()}
 	screen().Show(h.data(v))

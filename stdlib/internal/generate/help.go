@@ -54,6 +54,7 @@ func readHelp(l *loader) (*helpReader, error) {
 	}
 	slices.SortFunc(r.names, func(a, b catalog.Name) int { return cmp.Compare(a.Typed, b.Typed) })
 	slices.SortStableFunc(r.docs, func(a, b catalog.Doc) int { return groupIndex(a.Group) - groupIndex(b.Group) })
+	r.docs = append(r.docs, r.displayDocs(l)...)
 	return r, errors.Join(r.errs...)
 }
 
