@@ -13,7 +13,7 @@ linters:
     depguard:
       rules:
         yaegi:
-          files: ["$all", "!**/internal/run/vm/**", "!$test"]
+          files: ["$all", "!**/internal/run/vm/**", "!**/stdlib/symbols/**", "!$test"]
           deny:
             - { pkg: github.com/traefik/yaegi, desc: only internal/run/vm runs the interpreter }
         liner:

@@ -1,8 +1,9 @@
 // Generate writes the bindings, types and help that package stdlib embeds.
 //
-// By default it renews those of this module's packages, and docs/prelude.md.
-// With -standard it renews those of the standard library. It reads source, and
-// imports no generated Go, so it works however stale its last output is.
+// By default it renews those of this module's packages, the tables of package
+// symbols and docs/prelude.md. With -standard it renews those of the standard
+// library. It reads source, and imports no generated Go, so it works however
+// stale its last output is.
 package main
 
 import (

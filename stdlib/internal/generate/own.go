@@ -52,6 +52,10 @@ func generateOwn(root string) (output, error) {
 		files[name] = nil
 	}
 
+	if err := addYaegiTables(files, root, l); err != nil {
+		return nil, err
+	}
+
 	extracts, err := extractAll(l, roots)
 	if err != nil {
 		return nil, err
