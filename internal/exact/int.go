@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
+	"strings"
 	"unsafe"
 )
 
@@ -60,7 +61,19 @@ func (x Int) Big() *big.Int {
 }
 
 // room returns a zero that can grow to so many words with no further allocation.
-func room(words int) *big.Int { return new(big.Int).SetBits(make([]big.Word, 0, words)) }
+func room(words int) *big.Int { return new(big.Int).SetBits(allocate(words)) }
+
+// allocate returns an empty slice with the given capacity, which may not have been cleared.
+func allocate(words int) []big.Word {
+	if words <= 32 {
+		return make([]big.Word, 0, words)
+	}
+	// Clearing would take half as long as an addition, and a Builder does not clear.
+	var b strings.Builder
+	b.Grow(words * wordBytes)
+	b.WriteByte(0)
+	return unsafe.Slice((*big.Word)(unsafe.Pointer(unsafe.StringData(b.String()))), words)[:0]
+}
 
 // wordCount is the length of the magnitude of x, counting 0 as one word.
 func wordCount(x Int) int { return max(1, len(x.big)/wordBytes) }

@@ -218,3 +218,24 @@ func BenchmarkHuge(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkLarge shows what an immutable Int costs over a big.Int that is used again.
+func BenchmarkLarge(b *testing.B) {
+	for _, bits := range []int{127, 1000, 70_000} {
+		x, y := Pow(FromInt(3), FromInt(bits*5/8)), Sub(Lsh(one, FromInt(bits)), one)
+		u, v, z, q := x.Big(), y.Big(), new(big.Int), new(big.Int)
+		for _, c := range []struct {
+			name string
+			f    func()
+		}{
+			{"Add/Int", func() { Add(x, y) }}, {"Add/big", func() { z.Add(u, v) }},
+			{"MulMod/Int", func() { MulMod(x, x, y) }}, {"MulMod/big", func() { q.QuoRem(z.Mul(u, u), v, z) }},
+		} {
+			b.Run(fmt.Sprint(bits, "/", c.name), func(b *testing.B) {
+				for b.Loop() {
+					c.f()
+				}
+			})
+		}
+	}
+}
