@@ -1,12 +1,20 @@
-// Package guess finds a formula for a sequence of integers from its first terms.
+// Package guess finds the formula behind a sequence, or the rule behind a table.
 //
-// [Sequence] tries quasi-polynomials, which are a polynomial on each residue
-// class, and linear recurrences with integer coefficients. [Count] does the same
-// after undoing a condition of coprimality. Candidates are found modulo a prime
-// and then checked against every term in exact arithmetic.
+// [Terms.Formula] and [Sequence] try these kinds of formula:
 //
-// A guess is no proof. Its evidence is the number of terms that it predicted
-// without having been fitted to them, and it is reported only with enough of
-// those: at least 4, and more for a long period or recurrence. That bar is set so
-// that sequences such as ⌊nφ⌋, which keep a period for a while, do not pass.
+//   - quasi-polynomials, which are a polynomial on each residue class;
+//   - linear recurrences, with integer coefficients or modulo a prime;
+//   - recurrences with polynomial coefficients;
+//   - ⌊αn + β⌋ for a quadratic irrational α;
+//   - multiplicative functions;
+//   - 2-regular and 3-regular sequences;
+//   - first differences and partial sums of these;
+//   - the coefficients of products such as Π 1/(1 − xᵏ).
+//
+// [Terms.Count] looks for one of the first two after undoing a condition of
+// coprimality. [FindRule] looks for a condition on one, two or three piles.
+//
+// A guess is no proof, and a wrong one is worse than none. So it is checked exactly
+// against all the data, and is reported only if it predicted enough that it was not
+// fitted to. Where several fit, the one with the shortest description wins.
 package guess

@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"strings"
+
+	"github.com/bezout-lab/bezout/solver/arith"
+	"github.com/bezout-lab/bezout/solver/guess/internal/notation"
+	"github.com/bezout-lab/bezout/solver/guess/internal/sequence"
 )
 
 // A Formula is the result of a guess.
@@ -14,86 +17,64 @@ type Formula struct {
 	Found bool
 	// Spare is the number of terms that it predicted, beyond those that determine it.
 	Spare int
-	// More is, if none was found, how many more terms would help.
+	// More is, if none was found, how many more terms could help. It is 0 if
+	// nothing suggests that any would.
 	More int
 
-	terms   int
-	fitting int        // how many terms the rule gives, if it fails where they may have overflowed
-	initial []*big.Int // the exceptions before the rule holds
-	rule    rule       // without Found, a candidate that lacks evidence, or nil
+	formula sequence.Formula
 }
 
-// A rule is a quasi-polynomial or a recurrence.
-type rule interface {
-	at(ctx context.Context, n *big.Int) (*big.Int, error)
-	explains(ctx context.Context, terms []*big.Int, start int) (bool, error)
-	// kind describes it without giving it away.
-	kind() string
-	write(n notation) string
-}
-
-// maxBits is the size of the largest value of a formula.
-const maxBits = 1 << 24
-
-var errTooLarge = errors.New("the value would pass the limit of 2^24 bits")
-
-// At returns the term at index n, of up to 2^24 bits. A quasi-polynomial costs a
-// multiplication for each degree, and a recurrence O(order² · log n) of them.
-func (f Formula) At(ctx context.Context, n *big.Int) (*big.Int, error) {
-	switch {
-	case !f.Found:
-		return nil, errors.New(f.String())
-	case n == nil || n.Sign() < 0:
-		return nil, errors.New("n must not be negative")
-	case n.Cmp(big.NewInt(int64(len(f.initial)))) < 0:
-		return new(big.Int).Set(f.initial[n.Int64()]), nil
+func wrap(f sequence.Formula, err error) (Formula, error) {
+	if err != nil {
+		return Formula{}, err
 	}
-	return f.rule.at(ctx, n)
+	return Formula{f.Found, f.Spare, f.More, f}, nil
 }
 
-// String gives the formula and its evidence, or says what would help to find one.
-func (f Formula) String() string {
-	if !f.Found {
-		return "no formula: " + f.advice()
+// Recurrence returns the sequence with a(n) = c[0]·a(n−1) + c[1]·a(n−2) + … that
+// starts with the initial terms, at index 0. There must be at least as many of
+// those as of the coefficients. If modulus is not nil, its terms are residues.
+func Recurrence(c, initial []*big.Int, modulus *big.Int) (Formula, error) {
+	if len(c) == 0 {
+		return Formula{}, errors.New("a recurrence needs a coefficient")
+	} else if len(initial) < len(c) {
+		return Formula{}, fmt.Errorf("a recurrence of order %d needs %[1]d initial terms, got %d", len(c), len(initial))
 	}
-	return f.write(plain) + "  (" + f.evidence() + ")"
+	coefficients, err := Terms{Values: c}.checked()
+	if err != nil {
+		return Formula{}, err
+	}
+	terms, err := Terms{Values: initial, Modulus: modulus}.checked()
+	if err != nil {
+		return Formula{}, err
+	}
+	return wrap(sequence.Linear(coefficients.Values, terms.Values, terms.Modulus), nil)
 }
+
+// At returns the term at index n, of up to 2^24 bits, or its residue if the terms
+// were residues.
+//
+// A quasi-polynomial costs a multiplication for each degree, and a linear recurrence
+// O(order²·log n) of them. A line or a k-regular sequence costs O(log n), and a
+// multiplicative function the factoring of n. A recurrence with polynomial
+// coefficients takes n steps, and an infinite product n²; past their limits, the
+// error says so.
+func (f Formula) At(ctx context.Context, n *big.Int) (*big.Int, error) { return f.formula.At(ctx, n) }
+
+// AtMod returns the term at index n modulo m, from 0 to m − 1. A linear recurrence
+// takes O(order²·log n) steps for any n and m. One with polynomial coefficients
+// takes n ≤ 2·10^9 steps in words, or else the exact value if it must divide by a
+// factor of m. If the terms were residues, m must divide their modulus.
+func (f Formula) AtMod(ctx context.Context, n, m *big.Int) (*big.Int, error) {
+	return f.formula.AtMod(ctx, n, m)
+}
+
+// QuasiPolynomial returns f in the form that [arith.CoprimeCount] sums fastest.
+// It reports false for any other kind of formula, and if none was found.
+func (f Formula) QuasiPolynomial() (arith.QuasiPolynomial, bool) { return f.formula.QuasiPolynomial() }
+
+// String gives the formula and its evidence, or says why there is none.
+func (f Formula) String() string { return f.formula.String() }
 
 // LaTeX is String for typesetting, without the signs that open and close mathematics.
-func (f Formula) LaTeX() string {
-	if !f.Found {
-		return latex.words(f.String())
-	}
-	return f.write(latex) + `\qquad` + latex.words("("+f.evidence()+")")
-}
-
-func (f Formula) evidence() string { return fmt.Sprintf("guessed, with %d terms to spare", f.Spare) }
-
-func (f Formula) advice() string {
-	if f.fitting > 0 {
-		return fmt.Sprintf("%s fits the first %d terms, but the next may have overflowed or been rounded; try terms[:%[2]d]", f.rule.kind(), f.fitting)
-	}
-	if f.rule != nil {
-		return fmt.Sprintf("%s fits, but with only %s to spare; try %d more", f.rule.kind(), termCount(f.Spare), f.More)
-	}
-	return fmt.Sprintf("no quasi-polynomial or linear recurrence fits %s; %d more might show a longer one", termCount(f.terms), f.More)
-}
-
-func termCount(n int) string {
-	if n == 1 {
-		return "1 term"
-	}
-	return fmt.Sprint(n, " terms")
-}
-
-func (f Formula) write(n notation) string {
-	text := f.rule.write(n)
-	if len(f.initial) == 0 {
-		return text
-	}
-	gap := " "
-	if strings.Contains(text, "\n") {
-		gap = "\n"
-	}
-	return text + n.words(gap+"for ") + fmt.Sprintf("n %s %d", n.atLeast, len(f.initial)) + n.words(", after ") + n.list(f.initial)
-}
+func (f Formula) LaTeX() string { return f.formula.Text(notation.LaTeX) }

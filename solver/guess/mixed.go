@@ -3,7 +3,9 @@ package guess
 import (
 	"context"
 	"math/big"
-	"slices"
+
+	"github.com/bezout-lab/bezout/solver/guess/internal/field"
+	"github.com/bezout-lab/bezout/solver/guess/internal/sequence"
 )
 
 const (
@@ -11,8 +13,10 @@ const (
 	maxMixedDegree = 3
 	// mixedWindow is enough terms to determine the largest mixture twice over.
 	mixedWindow = 4*maxMixedPeriod*maxMixedDegree + 8
-	// minMixedSpare is above minSpare because so many mixtures are tried.
+	// minMixedSpare is high because so many mixtures are tried.
 	minMixedSpare = 12
+
+	large = field.Large
 )
 
 // A Mixture explains terms as P(n) + F(n), where F is the count that the
@@ -23,15 +27,20 @@ type Mixture struct {
 	Inversion
 }
 
-// MixedCount looks for a Mixture whose P and Q have degree 3 or less and a common
-// period up to 12. It skips the primes that [Count] does, and needs twice as many
-// terms as the two formulas have unknowns.
+// MixedCount is [Terms.MixedCount] for ints.
 func MixedCount(ctx context.Context, terms []int) (Mixture, error) {
-	f, err := bigTerms(terms)
+	return ints(terms).MixedCount(ctx)
+}
+
+// MixedCount looks for a Mixture whose P and Q have degree 3 or less and a common
+// period up to 12. It skips small primes as [Terms.Count] does, and needs twice as many
+// terms as the two formulas have unknowns.
+func (t Terms) MixedCount(ctx context.Context) (Mixture, error) {
+	f, err := t.counts()
 	if err != nil || len(f) <= minMixedSpare {
 		return Mixture{}, err
 	}
-	window := residuesOf(f[:min(len(f), mixedWindow)])
+	window := large.Reduce(f[:min(len(f), mixedWindow)])
 	for period := 1; period <= maxMixedPeriod; period++ {
 		for degree := 1; degree <= maxMixedDegree; degree++ {
 			b := stepBasis{period, degree}
@@ -53,26 +62,26 @@ type stepBasis struct{ period, degree int }
 func (b stepBasis) size() int { return b.period * b.degree }
 
 // at is the basis at n ≥ 1.
-func (b stepBasis) at(n int) []residue {
-	values, power := make([]residue, b.size()), residue(1)
+func (b stepBasis) at(n int) []uint64 {
+	values, power := make([]uint64, b.size()), uint64(1)
 	for k := range b.degree {
-		values[n%b.period*b.degree+k], power = power, power.times(residue(n))
+		values[n%b.period*b.degree+k], power = power, large.Mul(power, uint64(n))
 	}
 	return values
 }
 
 // mixture finds P modulo prime, and then checks both formulas exactly.
-func (b stepBasis) mixture(ctx context.Context, f []*big.Int, window []residue, spare int) (Mixture, error) {
+func (b stepBasis) mixture(ctx context.Context, f []*big.Int, window []uint64, spare int) (Mixture, error) {
 	for _, skip := range skipChoices() {
 		if err := ctx.Err(); err != nil {
 			return Mixture{}, err
 		}
-		weights, ok := solveLinear(b.equations(window, skip))
-		if !ok {
+		weights := b.solve(window, skip)
+		if weights == nil {
 			continue
 		}
 		plain, rest := b.separate(f, weights[:b.size()])
-		p, err := find(ctx, plain)
+		p, err := wrap(sequence.FindClassic(ctx, plain))
 		if err != nil {
 			return Mixture{}, err
 		}
@@ -82,46 +91,54 @@ func (b stepBasis) mixture(ctx context.Context, f []*big.Int, window []residue, 
 		}
 		if _, ok := p.QuasiPolynomial(); ok && q.Found {
 			inversion, err := Inversion{q, skip}.simplest(ctx, rest)
-			p.Spare = min(spare, p.Spare, inversion.Q.Spare)
-			inversion.Q.Spare = p.Spare
+			spare = min(spare, p.Spare, inversion.Q.Spare)
+			p.Spare, p.formula.Spare, inversion.Q.Spare, inversion.Q.formula.Spare = spare, spare, spare, spare
 			return Mixture{p, inversion}, err
 		}
 	}
 	return Mixture{}, nil
 }
 
-// equations says that the steps of the terms, less P's, add up over divisors to
-// Q's. A row has the factors of P's unknowns, of Q's, and of an exception in Q's
-// first step, and then the right-hand side.
-func (b stepBasis) equations(terms []residue, skip []uint64) [][]residue {
-	rows := make([][]residue, len(terms))
-	for n := 1; n < len(terms); n++ {
-		rows[n] = slices.Concat(make([]residue, b.size()), b.at(n), []residue{0, 0})
+// solve returns the weights of P's steps, and others after them, or nil. The steps
+// of the terms, less P's, must add up over divisors to Q's, but for Q's first step.
+func (b stepBasis) solve(terms, skip []uint64) []uint64 {
+	size := b.size()
+	columns := make([][]uint64, 2*size+2)
+	for i := range columns {
+		columns[i] = make([]uint64, len(terms))
 	}
-	rows[1][2*b.size()] = 1
+	columns[2*size][1] = 1
+	right := columns[2*size+1]
 	for k := 1; k < len(terms); k++ {
-		basis, step := b.at(k), terms[k].minus(terms[k-1])
+		basis, step := b.at(k), large.Sub(terms[k], terms[k-1])
+		for i, value := range basis {
+			columns[size+i][k] = value
+		}
 		for g := 1; k*g < len(terms); g++ {
-			if row := rows[k*g]; !isSkipped(g, skip) {
+			if !isSkipped(g, skip) {
 				for i, value := range basis {
-					row[i] = row[i].plus(value)
+					columns[i][k*g] = large.Add(columns[i][k*g], value)
 				}
-				row[len(row)-1] = row[len(row)-1].plus(step)
+				right[k*g] = large.Sub(right[k*g], step)
 			}
 		}
 	}
-	return rows[1:]
+	span := field.Span{Field: large}
+	for _, column := range columns[:2*size+1] {
+		span.Add(column)
+	}
+	return span.Add(right)
 }
 
 // separate returns the terms of the P whose steps have the given weights, and f less them.
-func (b stepBasis) separate(f []*big.Int, weights []residue) (plain, rest []*big.Int) {
+func (b stepBasis) separate(f []*big.Int, weights []uint64) (plain, rest []*big.Int) {
 	plain, rest = []*big.Int{f[0]}, []*big.Int{new(big.Int)}
 	for n := 1; n < len(f); n++ {
-		var step residue
+		var step uint64
 		for i, value := range b.at(n) {
-			step = step.plus(value.times(weights[i]))
+			step = large.Add(step, large.Mul(value, weights[i]))
 		}
-		plain = append(plain, new(big.Int).Add(plain[n-1], big.NewInt(step.signed())))
+		plain = append(plain, new(big.Int).Add(plain[n-1], big.NewInt(large.Signed(step))))
 		rest = append(rest, new(big.Int).Sub(f[n], plain[n]))
 	}
 	return plain, rest

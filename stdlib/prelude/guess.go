@@ -1,9 +1,8 @@
 package prelude
 
 import (
-	"fmt"
 	"math/big"
-	"strings"
+	"slices"
 
 	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/task"
@@ -12,32 +11,120 @@ import (
 	"github.com/bezout-lab/bezout/solver/guess"
 )
 
-// Guess looks for a quasi-polynomial or a linear recurrence that gives terms,
-// which are indexed from 0.
+// Guess looks for the simplest formula that gives terms.
+//
+// The terms are a []int, a []Int or a []Mod. They are indexed from 0, or from a
+// second argument. It tries quasi-polynomials; linear recurrences, also modulo a
+// prime; recurrences with polynomial coefficients; ⌊αn + β⌋ for a quadratic
+// irrational α; multiplicative functions; 2-regular and 3-regular sequences; sums
+// and differences of those; and products such as that for the partitions.
 //
 // A guess is no proof: it says how many terms it predicted without having been
-// fitted to them. With too few of those to spare (4, and more for a long period
-// or recurrence) it is not Found, and says how many more would help.
-//
-// A quasi-polynomial may have degree 16 and period 2,520, and a recurrence order
-// 512. Leading zeros and up to 8 further terms may be exceptions. There may be
-// 2^20 terms; a hundred take about a millisecond.
+// fitted to them. If those are too few, or hold too few bits, it is not Found, and
+// says how many more would help. There may be 2^20 terms; 30 to 80 are usually enough.
 //
 //	> guess(seq(0, 30, func(n int) int { return n * n / 8 }))
 //	⌊n²/8⌋  (guessed, with 25 terms to spare)
 //	> guess([]int{0, 1, 1, 2, 3, 5, 8, 13}).At(100)
 //	354224848179261915075
+//	> guess([]int{1, 1, 2, 5, 14, 42, 132, 429, 1430, 4862})
+//	(n + 1)·a(n) = 2(2n − 1)·a(n−1), with a(0) = 1  (guessed, with 6 terms to spare)
 //	> guess([]int{0, 1, 4, 9, 16})
 //	no formula: a polynomial of degree 2 fits, but with only 2 terms to spare; try 2 more
 //
 //help:group formulas
-func Guess(terms []int) Formula {
-	f, err := guess.Sequence(task.Context(), terms)
+//prelude:overloads Guess GuessExact GuessResidues
+func Guess(terms []int) Formula { return GuessExact(exactTerms(terms)) }
+
+// GuessExact is Guess for Ints, with the index of the first.
+func GuessExact(terms []Int, first ...int) Formula {
+	return guessFrom(guess.Terms{Values: bigTerms(terms)}, first)
+}
+
+// GuessResidues is Guess for residues, with the index of the first.
+func GuessResidues(terms []Mod, first ...int) Formula {
+	return guessFrom(residueTerms("guess", terms), first)
+}
+
+func guessFrom(terms guess.Terms, first []int) Formula {
+	if len(first) > 1 {
+		task.Failf("guess: it takes the terms and one index, got %d indexes", len(first))
+	} else if len(first) == 1 {
+		terms.First = first[0]
+	}
+	f, err := terms.Formula(task.Context())
 	checkNamed("guess", err)
 	return wrapFormula(f)
 }
 
-// A Formula is the result of guess.
+func exactTerms(terms []int) []Int {
+	values := make([]Int, len(terms))
+	for i, term := range terms {
+		values[i] = exact.FromInt(term)
+	}
+	return values
+}
+
+func bigTerms(terms []Int) []*big.Int {
+	values := make([]*big.Int, len(terms))
+	for i, term := range terms {
+		values[i] = term.Big()
+	}
+	return values
+}
+
+// residueTerms takes the modulus from those terms that have met one.
+func residueTerms(name string, terms []Mod) (t guess.Terms) {
+	var modulus Int
+	for _, term := range terms {
+		t.Values = append(t.Values, exact.Residue(term).Big())
+		if m := term.Modulus(); exact.Sign(modulus) == 0 {
+			modulus = m
+		} else if exact.Sign(m) != 0 && m != modulus {
+			task.Failf("%s: the terms have two moduli, %s and %s", name, exact.Brief(modulus), exact.Brief(m))
+		}
+	}
+	if exact.Sign(modulus) != 0 {
+		t.Modulus = modulus.Big()
+	}
+	return t
+}
+
+// Linrec is the sequence with a(n) = c₀·a(n−1) + c₁·a(n−2) + … that starts with the initial terms.
+//
+// Both are a []int, a []Int or a []Mod. The first term has index 0. There must be
+// at least as many initial terms as coefficients; the recurrence holds after the last.
+//
+//	> fibonacci := linrec([]int{1, 1}, []int{0, 1})
+//	> fibonacci.At(100)
+//	354224848179261915075
+//	> fibonacci.AtMod(1e18, 1e9+7)
+//	209783453
+//
+//help:group formulas
+//prelude:overloads Linrec LinrecExact LinrecResidues
+func Linrec(coefficients, initial []int) Formula {
+	return LinrecExact(exactTerms(coefficients), exactTerms(initial))
+}
+
+// LinrecExact is Linrec for Ints.
+func LinrecExact(coefficients, initial []Int) Formula {
+	return linrec(bigTerms(coefficients), bigTerms(initial), nil)
+}
+
+// LinrecResidues is Linrec for residues.
+func LinrecResidues(coefficients, initial []Mod) Formula {
+	all := residueTerms("linrec", slices.Concat(coefficients, initial))
+	return linrec(all.Values[:len(coefficients)], all.Values[len(coefficients):], all.Modulus)
+}
+
+func linrec(coefficients, initial []*big.Int, modulus *big.Int) Formula {
+	f, err := guess.Recurrence(coefficients, initial, modulus)
+	checkNamed("linrec", err)
+	return wrapFormula(f)
+}
+
+// A Formula is the result of guess or linrec.
 //
 // It can be the Q of coprimeCount or the W of Count.Sum, and is then evaluated
 // by compiled code.
@@ -52,10 +139,11 @@ type Formula struct {
 
 func wrapFormula(f guess.Formula) Formula { return Formula{f.Found, f.Spare, f} }
 
-// At is the term at index n.
+// At is the term at index n, or its residue if the terms were residues.
 //
-// It fails if no formula was found. The term may have 2^24 bits. A recurrence
-// takes O(order² · log n) multiplications.
+// It fails if no formula was found. The term may have 2^24 bits. A linear
+// recurrence takes O(order² · log n) multiplications, and one with polynomial
+// coefficients n steps, up to about a million. A multiplicative function factors n.
 //
 //	> guess([]int{0, 1, 3, 6, 10, 15, 21}).At(1e12)
 //	500000000000500000000000
@@ -65,14 +153,34 @@ func (f Formula) At(n Int) Int {
 	return exact.FromBig(value)
 }
 
-// String gives the formula and its evidence, or says what would help to find one.
+// AtMod is the term at index n modulo m, from 0 to m − 1.
+//
+// A linear recurrence takes O(order² · log n) steps, for any n and m. One with
+// polynomial coefficients takes n steps, up to 2e9; if it must divide by a factor
+// of m, it goes only as far as At. For residues, m must divide their modulus.
+//
+//	> guess([]int{1, 1, 2, 6, 24, 120, 720, 5040, 40320, 362880}).AtMod(1e6, 1e9+7)
+//	641102369
+func (f Formula) AtMod(n, m Int) Int {
+	value, err := f.formula.AtMod(task.Context(), n.Big(), m.Big())
+	checkNamed("AtMod", err)
+	return exact.FromBig(value)
+}
+
+// String gives the formula and its evidence, or says why there is none.
 func (f Formula) String() string { return f.formula.String() }
 
 // Render gives the formula as text and as LaTeX.
-func (f Formula) Render() display.Data {
-	d := display.Data{Data: display.MIMEMap{display.Plain: f.String()}}
-	if f.formula.Found {
-		d.Data[display.Latex] = `$\displaystyle ` + f.formula.LaTeX() + "$"
+func (f Formula) Render() display.Data { return typeset(f.formula, f.formula.Found) }
+
+// typeset shows a guess as text, and as LaTeX too if it was found.
+func typeset(guessed interface {
+	String() string
+	LaTeX() string
+}, found bool) display.Data {
+	d := display.Data{Data: display.MIMEMap{display.Plain: guessed.String()}}
+	if found {
+		d.Data[display.Latex] = `$\displaystyle ` + guessed.LaTeX() + "$"
 	}
 	return d
 }
@@ -90,88 +198,4 @@ func (f Formula) sequence(name string) arith.Sequence {
 		checkNamed(name, err)
 		z.Set(value)
 	})
-}
-
-// GuessCount looks for a formula for a count with a condition of coprimality.
-//
-// Given F(0), F(1) and so on, it forms Q(n) = Σ F(⌊n/g⌋) over all g, then over
-// odd g, then skipping other small primes, until guess finds a formula for Q. The
-// result is that Q's coprimeCount, so its At takes O(n^(2/3)) time. Terms with
-// a formula of their own get that instead, and a first term other than 0 is kept
-// as a constant. Last it tries a quasi-polynomial plus such a count, as for the
-// pairs that are not coprime. If nothing fits, the result is not Found. The limits
-// are those of guess and coprimeCount.
-//
-//	> guessCount(counts(60, func(a, b int) bool { return bezoutGame.Win(a, b) })).At(1e9)
-//	202642367520564145
-//	> guessCount(counts(60, func(a, b int) bool { return !bezoutGame.Win(a, b) })).At(1e9)
-//	297357631979435855
-//
-//help:group formulas
-func GuessCount(terms []int) *Count {
-	direct, err := guess.Sequence(task.Context(), terms)
-	checkNamed("guessCount", err)
-	inversion, err := guess.Count(task.Context(), terms)
-	checkNamed("guessCount", err)
-	switch {
-	case direct.Found && (!inversion.Q.Found || direct.Spare >= inversion.Q.Spare):
-		return &Count{Found: true, plain: wrapFormula(direct).sequence("guessCount"), note: equation("F(n)", direct)}
-	case !inversion.Q.Found:
-		return guessMixture(terms, nearerMiss(direct, inversion.Q))
-	}
-	c := newCount(wrapFormula(inversion.Q).sequence("guessCount"), inversion.Skip, equation("Q(n)", inversion.Q))
-	if first := int64(terms[0]); first != 0 {
-		c.plain = arith.Func(func(z *big.Int, _ uint64) { z.SetInt64(first) })
-		c.note += fmt.Sprintf("\nAt and Sum add the first term, %d, to F", first)
-	}
-	return c
-}
-
-// nearerMiss returns the failed guess whose advice is the more useful.
-func nearerMiss(direct, q guess.Formula) guess.Formula {
-	if direct.More < q.More {
-		return direct
-	}
-	return q
-}
-
-// guessMixture is the last resort of guessCount. If it fails too, the reason is that of miss.
-func guessMixture(terms []int, miss guess.Formula) *Count {
-	m, err := guess.MixedCount(task.Context(), terms)
-	checkNamed("guessCount", err)
-	if !m.Q.Found {
-		return noCount(miss.String())
-	}
-	c := newCount(wrapFormula(m.Q).sequence("guessCount"), m.Skip, equation("Q(n)", m.Q))
-	c.plain = wrapFormula(m.P).sequence("guessCount")
-	c.note += "\nAt and Sum add P to F\n" + equation("P(n)", m.P)
-	return c
-}
-
-// equation keeps a formula of several lines aligned.
-func equation(name string, f guess.Formula) string {
-	return name + " = " + strings.ReplaceAll(f.String(), "\n", "\n"+strings.Repeat(" ", len(name)+3))
-}
-
-// plainAt is the part of F(n) that needs no inversion.
-func (c *Count) plainAt(n uint64) Int {
-	z := new(big.Int)
-	if c.plain != nil {
-		c.plain.Eval(z, n)
-	}
-	return exact.FromBig(z)
-}
-
-// plainSum is Sum for that part, by runs of g with one quotient.
-func (c *Count) plainSum(n uint64, w arith.Sequence) Int {
-	sum, f, before, after := new(big.Int), new(big.Int), new(big.Int), new(big.Int)
-	for g := uint64(1); g <= n && c.plain != nil; g++ {
-		task.ExitIfStopped()
-		g = n / (n / g)
-		c.plain.Eval(f, n/g)
-		w.Eval(after, g)
-		sum.Add(sum, f.Mul(f, before.Sub(after, before)))
-		before, after = after, before
-	}
-	return exact.FromBig(sum)
 }

@@ -2,6 +2,9 @@ package prelude
 
 import (
 	"fmt"
+	"math"
+	"reflect"
+	"strings"
 
 	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/solver/progress"
@@ -9,25 +12,38 @@ import (
 
 // Seq gives f(lo), f(lo+1) and so on up to f(hi).
 //
-// It is empty if hi < lo. Its length is bound by the memory limit. Note that
-// guess counts terms from 0, whatever lo was.
+// f may return an int, an Int, a Mod or a Rat, and the terms have that type. It is
+// empty if hi < lo. Its length is bound by the memory limit. guess counts terms
+// from 0, unless it is given lo too.
 //
 //	> seq(1, 5, func(n int) int { return n * n })
 //	[1 4 9 16 25]
 //
 //help:group formulas
-func Seq(lo, hi int, f func(int) int) []int {
+//prelude:overloads Seq SeqExact SeqResidues SeqRats
+func Seq(lo, hi int, f func(int) int) []int { return tabulate(lo, hi, f) }
+
+// SeqExact is Seq for Ints.
+func SeqExact(lo, hi int, f func(int) Int) []Int { return tabulate(lo, hi, f) }
+
+// SeqResidues is Seq for Mods.
+func SeqResidues(lo, hi int, f func(int) Mod) []Mod { return tabulate(lo, hi, f) }
+
+// SeqRats is Seq for Rats.
+func SeqRats(lo, hi int, f func(int) Rat) []Rat { return tabulate(lo, hi, f) }
+
+func tabulate[T any](lo, hi int, f func(int) T) []T {
 	if f == nil {
 		task.Failf("seq: the function is nil")
 	}
 	if hi < lo {
-		return []int{}
+		return []T{}
 	}
 	if uint(hi-lo) >= maxTabulated {
 		task.Failf("seq: %d to %d is more than the limit of %d terms", lo, hi, maxTabulated)
 	}
-	task.Reserve(int64(hi-lo+1), 8)
-	terms := make([]int, hi-lo+1)
+	task.Reserve(int64(hi-lo+1), int64(reflect.TypeFor[T]().Size()))
+	terms := make([]T, hi-lo+1)
 	for i := range terms {
 		task.ExitIfStopped()
 		terms[i] = f(lo + i)
@@ -48,10 +64,10 @@ const maxTabulated = 1_000_000_000
 //
 //help:group formulas
 func Counts(n int, p func(a, b int) bool) []int {
-	checkPairs("counts", n, p)
+	checkCases("counts", n, p == nil)
 	task.Reserve(int64(n+1), 8)
 	totals := make([]int, n+1)
-	meter := pairMeter{label: "counts", total: float64(n) * float64(n-1) / 2}
+	meter := caseMeter{label: "counts", total: float64(n) * float64(n-1) / 2}
 	defer meter.finish()
 	for k := 2; k <= n; k++ {
 		totals[k] = totals[k-1]
@@ -64,10 +80,10 @@ func Counts(n int, p func(a, b int) bool) []int {
 	return totals
 }
 
-// Check tries a claim on every pair 1 ≤ a, b ≤ n, and stops at the first for which it is false.
+// Check tries a claim on one, two or three ints, each from 1 to n, and stops where it is first false.
 //
-// Pairs are tried by rising a + b, then rising a, so the counterexample is a
-// smallest one. p is called up to n² times.
+// They are tried by rising sum, then by rising a and b, so the counterexample is a
+// smallest one. p is called up to n, n² or n³ times.
 //
 //	> check(100, func(a, b int) bool { return wythoff.Win(a, b) == wythoff.Win(b, a) })
 //	true for all 1 ≤ a, b ≤ 100: checked, not proved
@@ -75,70 +91,103 @@ func Counts(n int, p func(a, b int) bool) []int {
 //	false at a = 3, b = 5
 //
 //help:group formulas
+//prelude:overloads Check CheckOne CheckThree
 func Check(n int, p func(a, b int) bool) Result {
-	checkPairs("check", n, p)
-	meter := pairMeter{label: "check", total: float64(n) * float64(n)}
+	return checkAll(n, 2, p == nil, func(x []int) bool { return p(x[0], x[1]) })
+}
+
+// CheckOne is Check for a claim on one int.
+func CheckOne(n int, p func(n int) bool) Result {
+	return checkAll(n, 1, p == nil, func(x []int) bool { return p(x[0]) })
+}
+
+// CheckThree is Check for a claim on three ints.
+func CheckThree(n int, p func(a, b, c int) bool) Result {
+	return checkAll(n, 3, p == nil, func(x []int) bool { return p(x[0], x[1], x[2]) })
+}
+
+func checkAll(n, count int, isNil bool, p func([]int) bool) Result {
+	checkCases("check", n, isNil)
+	meter := caseMeter{label: "check", total: math.Pow(float64(n), float64(count))}
 	defer meter.finish()
-	for sum := 2; sum <= 2*n; sum++ {
-		for a := max(1, sum-n); a <= min(n, sum-1); a++ {
-			if meter.step(); !p(a, sum-a) {
-				return Result{Counterexample: []int{a, sum - a}, n: n}
+	x := make([]int, count)
+	// holds tries every way for x[i:] to add up to sum, and leaves a counterexample in x.
+	var holds func(i, sum int) bool
+	holds = func(i, sum int) bool {
+		others := count - 1 - i
+		for x[i] = max(1, sum-others*n); x[i] <= min(n, sum-others); x[i]++ {
+			if others > 0 && !holds(i+1, sum-x[i]) {
+				return false
+			} else if others > 0 {
+				continue
+			}
+			if meter.step(); !p(x) {
+				return false
 			}
 		}
+		return true
 	}
-	return Result{OK: true, n: n}
+	for sum := count; sum <= count*n; sum++ {
+		if !holds(0, sum) {
+			return Result{Counterexample: x, n: n, count: count}
+		}
+	}
+	return Result{OK: true, n: n, count: count}
 }
 
 // A Result is what check found.
 //
 //help:group formulas
 type Result struct {
-	OK             bool  // whether the claim held for every pair that was tried
-	Counterexample []int // the first a and b for which it did not; empty if OK
+	OK             bool  // whether the claim held wherever it was tried
+	Counterexample []int // the first arguments for which it did not; empty if OK
 
-	n int
+	n, count int
 }
 
 // String gives the counterexample, or how far the claim was checked.
 func (r Result) String() string {
-	switch {
-	case r.OK:
-		return fmt.Sprintf("true for all 1 ≤ a, b ≤ %d: checked, not proved", r.n)
-	case len(r.Counterexample) == 2:
-		return fmt.Sprintf("false at a = %d, b = %d", r.Counterexample[0], r.Counterexample[1])
+	names := [][]string{{"a", "b"}, {"n"}, {"a", "b"}, {"a", "b", "c"}}[r.count]
+	if r.OK {
+		return fmt.Sprintf("true for all 1 ≤ %s ≤ %d: checked, not proved", strings.Join(names, ", "), r.n)
+	} else if len(r.Counterexample) != len(names) {
+		return "not checked"
 	}
-	return "not checked"
+	for i, value := range r.Counterexample {
+		names[i] += fmt.Sprint(" = ", value)
+	}
+	return "false at " + strings.Join(names, ", ")
 }
 
-func checkPairs(name string, n int, p func(a, b int) bool) {
+func checkCases(name string, n int, isNil bool) {
 	switch {
-	case p == nil:
+	case isNil:
 		task.Failf("%s: the function is nil", name)
 	case n < 0:
 		task.Failf("%s: n must not be negative, got %d", name, n)
 	case n > maxTabulated:
-		task.Failf("%s: n must be at most 1e9, got %d; it tries every pair", name, n)
+		task.Failf("%s: n must be at most 1e9, got %d; it tries every case", name, n)
 	}
 }
 
-// A pairMeter reports progress through a list of pairs, and notices an interrupt.
-type pairMeter struct {
+// A caseMeter reports progress through a list of cases, and notices an interrupt.
+type caseMeter struct {
 	label string
 	total float64
 	done  int
 }
 
-const pairsPerReport = 1 << 12
+const casesPerReport = 1 << 12
 
-func (m *pairMeter) step() {
+func (m *caseMeter) step() {
 	task.ExitIfStopped()
-	if m.done++; m.done%pairsPerReport == 0 && float64(m.done) < m.total {
+	if m.done++; m.done%casesPerReport == 0 && float64(m.done) < m.total {
 		progress.From(task.Context())(m.label, float64(m.done)/m.total)
 	}
 }
 
-func (m *pairMeter) finish() {
-	if m.done >= pairsPerReport {
+func (m *caseMeter) finish() {
+	if m.done >= casesPerReport {
 		progress.From(task.Context())(m.label, 1)
 	}
 }

@@ -10,10 +10,14 @@ import (
 func init() {
 	Symbols["github.com/bezout-lab/bezout/solver/guess/guess"] = map[string]reflect.Value{
 		"Count":      reflect.ValueOf(solver_guess.Count),
+		"FindRule":   reflect.ValueOf(solver_guess.FindRule),
 		"Formula":    reflect.ValueOf((*solver_guess.Formula)(nil)),
 		"Inversion":  reflect.ValueOf((*solver_guess.Inversion)(nil)),
 		"MixedCount": reflect.ValueOf(solver_guess.MixedCount),
 		"Mixture":    reflect.ValueOf((*solver_guess.Mixture)(nil)),
+		"Recurrence": reflect.ValueOf(solver_guess.Recurrence),
+		"Rule":       reflect.ValueOf((*solver_guess.Rule)(nil)),
 		"Sequence":   reflect.ValueOf(solver_guess.Sequence),
+		"Terms":      reflect.ValueOf((*solver_guess.Terms)(nil)),
 	}
 }

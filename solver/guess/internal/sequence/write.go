@@ -1,43 +1,41 @@
-package guess
+package sequence
 
 import (
 	"fmt"
 	"math/big"
 	"slices"
-	"strings"
+
+	"github.com/bezout-lab/bezout/solver/guess/internal/notation"
 )
 
-// polynomial writes p/denominator: in linear factors if it is a power or a
+// write gives p/denominator: in linear factors if it is a power or a
 // fraction that has them, as (n + 1)² or n(n + 1)/2, and otherwise by falling powers.
-func (n notation) polynomial(p polynomial, denominator *big.Int) string {
+func (p polynomial) write(n notation.Notation, denominator *big.Int) string {
 	p = p.clone()
 	denominator = lowestTerms(denominator, p)
 	if scale, factors := p.split(); factors != nil {
-		product, isPower := "", factors[0].equal(factors[len(factors)-1])
-		for len(factors) > 0 {
-			count := 1
-			for count < len(factors) && factors[count].equal(factors[0]) {
-				count++
-			}
-			base := n.expanded(factors[0], big.NewInt(1))
-			if base != "n" {
-				base = "(" + base + ")"
-			}
-			product, factors = product+n.power(base, count), factors[count:]
-		}
-		if isPower || !isOne(denominator) {
-			return n.sum([]term{{scale, product}}, denominator)
+		if isPower := factors[0].equal(factors[len(factors)-1]); isPower || !isOne(denominator) {
+			return n.Over([]notation.Term{{Coefficient: scale, Factor: writeProduct(n, factors)}}, denominator)
 		}
 	}
-	return n.expanded(p, denominator)
+	return n.Over(p.terms(n, "n"), denominator)
 }
 
-func (n notation) expanded(p polynomial, denominator *big.Int) string {
-	var terms []term
-	for i, c := range slices.Backward(p) {
-		terms = append(terms, term{c, n.power("n", i)})
+func writeProduct(n notation.Notation, factors []polynomial) string {
+	var written []string
+	for _, factor := range factors {
+		written = append(written, n.Factor(factor.terms(n, "n")...))
 	}
-	return n.sum(terms, denominator)
+	return n.Product(written)
+}
+
+// terms lists p by falling powers of a variable.
+func (p polynomial) terms(n notation.Notation, variable string) []notation.Term {
+	var terms []notation.Term
+	for i, c := range slices.Backward(p) {
+		terms = append(terms, notation.Term{Coefficient: c, Factor: n.Power(variable, i)})
+	}
+	return terms
 }
 
 // split returns p as a number times two or more small linear factors, or nil.
@@ -81,10 +79,10 @@ func (p polynomial) over(factor polynomial) polynomial {
 	return quotient
 }
 
-func (q *quasiPolynomial) write(n notation) string {
+func (q *quasiPolynomial) write(n notation.Notation, _ string) string {
 	period := len(q.numerators)
 	if period == 1 {
-		return n.polynomial(q.numerators[0], q.denominator)
+		return q.numerators[0].write(n, q.denominator)
 	}
 	if q.degree() == 0 {
 		return q.writePeriodic(n)
@@ -99,7 +97,7 @@ func (q *quasiPolynomial) write(n notation) string {
 		if done[class] {
 			continue
 		} else if len(rows) == mostCases {
-			rows = append(rows, [2]string{n.dots, n.words("and so on")})
+			rows = append(rows, [2]string{n.Math("…"), n.Words("and so on")})
 			break
 		}
 		var classes []*big.Int
@@ -108,25 +106,25 @@ func (q *quasiPolynomial) write(n notation) string {
 				classes, done[other] = append(classes, big.NewInt(int64(other))), true
 			}
 		}
-		condition := fmt.Sprintf("%sn%s%d = %s", n.words("if "), n.modulo, period, n.list(classes))
-		rows = append(rows, [2]string{n.polynomial(p, q.denominator), condition})
+		condition := n.Math("%sn mod %d = %s", n.Words("if "), period, n.List(classes))
+		rows = append(rows, [2]string{p.write(n, q.denominator), condition})
 	}
-	return n.cases(rows)
+	return n.Cases(rows)
 }
 
-func (q *quasiPolynomial) writePeriodic(n notation) string {
+func (q *quasiPolynomial) writePeriodic(n notation.Notation) string {
 	values, isRemainder := slices.Concat(q.numerators...), true
 	for i, value := range values {
 		isRemainder = isRemainder && value.Cmp(big.NewInt(int64(i))) == 0
 	}
 	if isRemainder {
-		return fmt.Sprintf("n%s%d", n.modulo, len(values))
+		return n.Math("n mod %d", len(values))
 	}
-	return fmt.Sprintf("[%s][n%s%d]", n.list(values), n.modulo, len(values))
+	return n.Math("[%s][n mod %d]", n.List(values), len(values))
 }
 
 // writeRounded writes q as the floor or ceiling of one polynomial, if it is that.
-func (q *quasiPolynomial) writeRounded(n notation) (text string, ok bool) {
+func (q *quasiPolynomial) writeRounded(n notation.Notation) (text string, ok bool) {
 	low, high := q.numerators[0][0], q.numerators[0][0]
 	for _, p := range q.numerators {
 		if !p[1:].equal(q.numerators[0][1:]) {
@@ -140,8 +138,8 @@ func (q *quasiPolynomial) writeRounded(n notation) (text string, ok bool) {
 		return "", false
 	}
 	with := func(constant *big.Int) polynomial { return append(polynomial{constant}, q.numerators[0][1:]...) }
-	round := func(brackets [2]string, constant *big.Int) (string, bool) {
-		return brackets[0] + n.polynomial(with(constant), q.denominator) + brackets[1], true
+	round := func(brackets string, constant *big.Int) (string, bool) {
+		return n.Math(brackets, with(constant).write(n, q.denominator)), true
 	}
 	isFloor := func(constant *big.Int) bool {
 		return constant.Cmp(high) >= 0 && new(big.Int).Sub(constant, high).Cmp(slack) < 0
@@ -149,51 +147,35 @@ func (q *quasiPolynomial) writeRounded(n notation) (text string, ok bool) {
 	zero := new(big.Int)
 	switch {
 	case isFloor(zero):
-		return round(n.floor, zero)
+		return round("⌊%s⌋", zero)
 	case isFloor(new(big.Int).Sub(q.denominator, big.NewInt(1))):
-		return round(n.ceiling, zero)
+		return round("⌈%s⌉", zero)
 	}
 	for i := range int64(32) {
 		if constant := new(big.Int).Add(high, big.NewInt(i)); isFloor(constant) {
 			if _, factors := with(constant).split(); factors != nil {
-				return round(n.floor, constant)
+				return round("⌊%s⌋", constant)
 			}
 		}
 	}
-	return round(n.floor, high)
-}
-
-func (r *recurrence) write(n notation) string {
-	if text, ok := r.writePowers(n); ok {
-		return text
-	}
-	var terms []term
-	for i, c := range r.coefficients {
-		terms = append(terms, term{c, fmt.Sprintf("a(n%s%d)", n.minus, i+1)})
-	}
-	first := fmt.Sprintf("a(%d), %s, a(%d) = %s", r.start, n.dots, r.start+len(r.first)-1, n.list(r.first))
-	if len(r.first) <= 3 {
-		var each []string
-		for i, value := range r.first {
-			each = append(each, fmt.Sprintf("a(%d) = %s", r.start+i, n.number(value)))
-		}
-		first = strings.Join(each, ", ")
-	}
-	return "a(n) = " + n.sum(terms, big.NewInt(1)) + n.words(", with ") + first
+	return round("⌊%s⌋", high)
 }
 
 // writePowers writes r as a sum of powers, such as 2ⁿ − 1, if its characteristic
 // roots are distinct small integers.
-func (r *recurrence) writePowers(n notation) (text string, ok bool) {
+func (r *recurrence) writePowers(n notation.Notation) (text string, ok bool) {
 	characteristic := polynomial{big.NewInt(1)}
 	for _, c := range r.coefficients {
 		characteristic = append(polynomial{new(big.Int).Neg(c)}, characteristic...)
 	}
-	exponent := "n"
-	if r.start > 0 {
-		exponent = fmt.Sprint("n-", r.start)
+	if earlier := r.fromZero(); earlier != nil {
+		r = earlier
 	}
-	var terms []term
+	exponent := "n"
+	if r.start != 0 {
+		exponent = fmt.Sprintf("n%+d", -r.start)
+	}
+	var terms []notation.Term
 	var weights polynomial
 	denominator := big.NewInt(1)
 	for i := int64(200); i > 0; i-- {
@@ -218,16 +200,33 @@ func (r *recurrence) writePowers(n notation) (text string, ok bool) {
 		}
 		weights = append(weights, weight.Mul(weight, denominator))
 		denominator.Mul(denominator, divisor)
-		factor := n.number(root) + n.raised(exponent)
+		factor := n.Number(root) + n.Raised(exponent)
 		if root.Sign() < 0 {
-			factor = "(" + n.number(root) + ")" + n.raised(exponent)
+			factor = "(" + n.Number(root) + ")" + n.Raised(exponent)
 		} else if isOne(root) {
 			factor = ""
 		}
-		terms = append(terms, term{weight, factor})
+		terms = append(terms, notation.Term{Coefficient: weight, Factor: factor})
 	}
 	if len(terms) < len(r.coefficients) {
 		return "", false
 	}
-	return n.sum(terms, lowestTerms(denominator, weights)), true
+	return n.Over(terms, lowestTerms(denominator, weights)), true
+}
+
+// fromZero runs r back to index 0, which gives 5·2ⁿ for 40·2ⁿ⁻³. It is nil if that meets a fraction.
+func (r *recurrence) fromZero() *recurrence {
+	order, first := len(r.first), r.first
+	if r.start < 0 || r.start > 64 || isZero(r.coefficients[order-1]) {
+		return nil
+	}
+	for range r.start {
+		window := slices.Concat([]*big.Int{new(big.Int)}, first[:order-1])
+		missing := new(big.Int).Sub(first[order-1], r.next(window))
+		if _, rest := window[0].QuoRem(missing, r.coefficients[order-1], new(big.Int)); !isZero(rest) {
+			return nil
+		}
+		first = window
+	}
+	return &recurrence{r.coefficients, 0, first}
 }

@@ -1,10 +1,12 @@
-package guess
+package sequence
 
 import (
 	"context"
 	"fmt"
 	"math/big"
 	"slices"
+
+	"github.com/bezout-lab/bezout/solver/arith"
 )
 
 // A polynomial has its coefficients from the constant up.
@@ -53,7 +55,7 @@ func interpolate(ctx context.Context, s shape, start int, terms []*big.Int) (*qu
 			p = p.timesLinear(big.NewInt(int64(start + i + k*s.period)))
 			p[0].Add(p[0], differences[k].Mul(differences[k], scale))
 		}
-		q.numerators[(start+i)%s.period], q.denominator = p, scale
+		q.numerators[((start+i)%s.period+s.period)%s.period], q.denominator = p, scale
 	}
 	q.denominator = lowestTerms(q.denominator, q.numerators...)
 	return q, nil
@@ -135,14 +137,71 @@ func (q *quasiPolynomial) at(_ context.Context, n *big.Int) (*big.Int, error) {
 	return value.Quo(value, q.denominator), nil
 }
 
-func (q *quasiPolynomial) explains(ctx context.Context, terms []*big.Int, start int) (bool, error) {
+func (q *quasiPolynomial) atMod(ctx context.Context, n, m *big.Int) (*big.Int, error) {
+	period := new(big.Int).Mul(m, q.denominator)
+	value, err := q.at(ctx, new(big.Int).Mod(n, period.Mul(period, integer(len(q.numerators)))))
+	return reduce(value, m), err
+}
+
+func (q *quasiPolynomial) explains(ctx context.Context, terms []*big.Int, start int) bool {
 	var n, scaled big.Int
-	for i := start; i < len(terms); i++ {
-		if err := ctx.Err(); err != nil || q.numeratorAt(n.SetInt64(int64(i))).Cmp(scaled.Mul(terms[i], q.denominator)) != 0 {
-			return false, err
+	for i, term := range terms {
+		if ctx.Err() != nil || q.numeratorAt(n.SetInt64(int64(start+i))).Cmp(scaled.Mul(term, q.denominator)) != 0 {
+			return false
 		}
 	}
-	return true, nil
+	return true
+}
+
+// line reports whether q is ⌊(rise·n + offset)/run⌋, where run is its period.
+func (q *quasiPolynomial) line() (rise, offset *big.Int, ok bool) {
+	run := integer(len(q.numerators))
+	if q.degree() != 1 || isOne(run) || q.denominator.Cmp(run) != 0 {
+		return nil, nil, false
+	}
+	rise = q.numerators[0][1]
+	low, high := q.numerators[0][0], q.numerators[0][0]
+	for _, p := range q.numerators {
+		if p[1].Cmp(rise) != 0 {
+			return nil, nil, false
+		}
+		low, high = slices.MinFunc([]*big.Int{low, p[0]}, (*big.Int).Cmp), slices.MaxFunc([]*big.Int{high, p[0]}, (*big.Int).Cmp)
+	}
+	return rise, high, new(big.Int).Sub(high, low).Cmp(run) < 0
+}
+
+func (q *quasiPolynomial) bits() float64 {
+	if rise, offset, ok := q.line(); ok {
+		return bitsOf(rise, offset, q.denominator)
+	}
+	bits := bitsOf(q.denominator)
+	for k := range q.degree() + 1 {
+		for class, p := range q.numerators {
+			if class == 0 || p[k].Cmp(q.numerators[0][k]) != 0 {
+				bits += bitsOf(p[k])
+			}
+		}
+	}
+	return bits + float64(len(q.numerators)-1)
+}
+
+// export returns q in the form that the counting engine takes.
+func (q *quasiPolynomial) export() arith.QuasiPolynomial {
+	p := arith.QuasiPolynomial{Denominator: new(big.Int).Set(q.denominator)}
+	for _, numerator := range q.numerators {
+		p.Numerators = append(p.Numerators, numerator.clone())
+	}
+	return p
+}
+
+// Interpolate returns the quasi-polynomial of a period and degree that has the
+// given period·(degree + 1) values from n = 0 on.
+func Interpolate(ctx context.Context, period, degree int, values []*big.Int) (arith.QuasiPolynomial, error) {
+	q, err := interpolate(ctx, shape{period, degree, degree + 1}, 0, values)
+	if err != nil {
+		return arith.QuasiPolynomial{}, err
+	}
+	return q.export(), nil
 }
 
 func (q *quasiPolynomial) kind() string {

@@ -1,4 +1,4 @@
-package guess
+package sequence
 
 import (
 	"context"
@@ -30,14 +30,14 @@ func (s shape) required(reach float64) int {
 }
 
 // A differenceTable holds at [k][n] the kth difference that starts at term n.
-type differenceTable [][]residue
+type differenceTable [][]uint64
 
-func newDifferenceTable(terms []residue) differenceTable {
+func newDifferenceTable(terms []uint64) differenceTable {
 	table := differenceTable{terms}
 	for len(table) <= maxDegree && len(terms) > 1 {
-		next := make([]residue, len(terms)-1)
+		next := make([]uint64, len(terms)-1)
 		for i := range next {
-			next[i] = terms[i+1].minus(terms[i])
+			next[i] = large.Sub(terms[i+1], terms[i])
 		}
 		table, terms = append(table, next), next
 	}
@@ -47,9 +47,9 @@ func newDifferenceTable(terms []residue) differenceTable {
 // fits reports whether the s.unknowns() + 1 terms from n belong to one member of s.
 func (t differenceTable) fits(s shape, n int) bool {
 	row := t[s.degree+1-s.varying]
-	var sum residue
+	var sum uint64
 	for i, binomial := 0, 1; i <= s.varying; i, binomial = i+1, binomial*(s.varying-i)/(i+1) {
-		sum = residue(binomial).times(row[n+i*s.period]).minus(sum)
+		sum = large.Sub(large.Mul(uint64(binomial), row[n+i*s.period]), sum)
 	}
 	return sum == 0
 }
@@ -99,7 +99,7 @@ func (s sample) fitQuasiPolynomial(ctx context.Context) (best *fit, err error) {
 
 // fitRecurrence returns a fit that beats best, or else best.
 func (s sample) fitRecurrence(ctx context.Context, best *fit) (*fit, error) {
-	var tried [][]residue
+	var tried [][]uint64
 	// The leading zeros may be part of the pattern, as in 0, 0, 1, 1, 2, 4, 7.
 	skips := []int{max(s.zeros-maxOrder/2, 0)}
 	for skip := s.zeros; skip <= min(s.latestStart(), len(s.terms)); skip++ {
@@ -110,20 +110,26 @@ func (s sample) fitRecurrence(ctx context.Context, best *fit) (*fit, error) {
 			return nil, err
 		}
 		window := s.residues[skip:min(len(s.residues), skip+4*maxOrder)]
-		c, ok := berlekampMassey(window)
-		if !ok || len(c) == 0 || 2*len(c) >= len(s.residues) || slices.ContainsFunc(tried, func(t []residue) bool { return slices.Equal(t, c) }) {
+		c := large.BerlekampMassey(ctx, window, maxOrder)
+		if len(c) == 0 || 2*len(c) >= len(s.residues) || slices.ContainsFunc(tried, func(t []uint64) bool { return slices.Equal(t, c) }) {
 			continue
 		}
 		tried = append(tried, c)
 		start := len(s.residues) - len(c)
-		for ; start > 0 && predict(c, s.residues[:start+len(c)-1]) == s.residues[start+len(c)-1]; start-- {
+		for ; start > 0 && large.Predict(c, s.residues[:start+len(c)-1]) == s.residues[start+len(c)-1]; start-- {
 			if start%4096 == 0 && ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
 		}
 		f := fit{start: start, spare: len(s.residues) - start - 2*len(c), recurrence: c}
 		f.required = s.required(max(minSpare, (len(c)+1)/2), start)
-		if start > s.latestStart() || f.spare < 1 || !f.beats(best) {
+		if start > s.latestStart() || f.spare < 1 {
+			continue
+		}
+		if f.shortfall() > 0 && f.spare >= minSpareIfAmple && s.evidence(f.spare) >= ampleBits {
+			f.required = f.spare
+		}
+		if !f.beats(best) {
 			continue
 		}
 		if hasRootsOfUnity(c) {
@@ -137,34 +143,26 @@ func (s sample) fitRecurrence(ctx context.Context, best *fit) (*fit, error) {
 	return best, nil
 }
 
-// predict gives the term after terms by the recurrence c.
-func predict(c, terms []residue) (next residue) {
-	for i, coefficient := range c {
-		next = next.plus(coefficient.times(terms[len(terms)-1-i]))
-	}
-	return next
-}
-
 // hasRootsOfUnity is a quick test that every quasi-polynomial's recurrence
 // passes: its characteristic polynomial reads the same backwards, up to sign.
-func hasRootsOfUnity(c []residue) bool {
+func hasRootsOfUnity(c []uint64) bool {
 	last := c[len(c)-1]
 	for i, coefficient := range c[:len(c)-1] {
-		if coefficient.plus(last.times(c[len(c)-2-i])) != 0 {
+		if large.Add(coefficient, large.Mul(last, c[len(c)-2-i])) != 0 {
 			return false
 		}
 	}
-	return last.times(last) == 1
+	return large.Mul(last, last) == 1
 }
 
 // shapeOf runs a recurrence on, to learn if it is a quasi-polynomial whose
 // period is too long to show in the terms. If not, the period is 0.
-func shapeOf(c, first []residue) shape {
+func shapeOf(c, first []uint64) shape {
 	degree := min(len(c)-1, maxDegree)
 	terms := slices.Clone(first)
 	holds := func(s shape) bool {
 		for len(terms) < s.unknowns()+len(c) {
-			terms = append(terms, predict(c, terms))
+			terms = append(terms, large.Predict(c, terms))
 		}
 		for n := range c {
 			if !(differenceTable{terms}).fits(s, n) {
