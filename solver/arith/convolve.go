@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
+	"github.com/bezout-lab/bezout/solver/arith/internal/crt"
 	"github.com/bezout-lab/bezout/solver/arith/internal/mobius"
 	"github.com/bezout-lab/bezout/solver/internal/wide"
 	"github.com/bezout-lab/bezout/solver/internal/work"
@@ -51,34 +52,19 @@ func (c *Count) Sum(ctx context.Context, n uint64, w Sequence) (*big.Int, error)
 		rows[i][ms.member] = uint64(mertens.At(uint64(i)))
 	}
 
-	need := sumBits(quotients, qs, ws) + 1 // with the sign
-	sum, product := new(big.Int), big.NewInt(1)
-	t := triples{Quotients: quotients, meter: m, modulus: 1 << modulusBits, sums: rows}
-	t.pairCost = pairCost * 2 / math.Ceil(float64(need)/modulusBits)
-	for product.BitLen() <= need {
-		for t.modulus--; !IsPrime(t.modulus); t.modulus-- {
-		}
+	basis := crt.New(modulusBits, float64(sumBits(quotients, qs, ws)))
+	t := triples{Quotients: quotients, meter: m, sums: rows, pairCost: pairCost * 2 / float64(len(basis.Primes))}
+	residues := make([]uint64, len(basis.Primes))
+	for i := range residues {
+		t.modulus = basis.Primes[i]
 		for _, sequence := range []*column{qs, ws, ms} {
 			sequence.reduce(m, t.modulus)
 		}
-		residue, err := t.total()
-		if err != nil {
+		if residues[i], err = t.total(); err != nil {
 			return nil, err
 		}
-		extendResidue(sum, product, residue, t.modulus)
 	}
-	if sum.Cmp(new(big.Int).Rsh(product, 1)) > 0 {
-		sum.Sub(sum, product)
-	}
-	return sum, nil
-}
-
-// extendResidue makes x, known modulo product, equal to residue modulo the prime too.
-func extendResidue(x, product *big.Int, residue, prime uint64) {
-	p, step := new(big.Int).SetUint64(prime), new(big.Int).SetUint64(residue)
-	step.Sub(step, x).Mod(step, p).Mul(step, new(big.Int).ModInverse(new(big.Int).Mod(product, p), p)).Mod(step, p)
-	x.Add(x, step.Mul(step, product))
-	product.Mul(product, p)
+	return basis.Join(func(i int) uint64 { return residues[i] }), nil
 }
 
 // sumBits bounds the bit length of Sum. That has a term for each quotient y: a

@@ -1,5 +1,5 @@
-// Package sieve computes the Möbius function in segments, on the rough numbers:
-// those that no prime up to 13 divides.
+// Package sieve finds primes, and computes the Möbius function in segments. It
+// works on the rough numbers: those that no prime up to 13 divides.
 //
 // Below, μ′ is μ on the rough numbers and 0 elsewhere, and M′ is its running sum.
 // Numbers are stored on the wheel of 30: a turn is the 8 numbers coprime to 30

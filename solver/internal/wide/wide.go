@@ -11,6 +11,18 @@ import (
 // return values, so that a loop can keep one in registers.
 type Sum struct{ hi, lo uint64 }
 
+// From is x as a Sum.
+func From(x int64) Sum { return Sum{uint64(x >> 63), uint64(x)} }
+
+// Add is s + t.
+func (s Sum) Add(t Sum) Sum { return s.plus(t.hi, t.lo) }
+
+// Times is s·y, which wraps around as Go's integers do.
+func (s Sum) Times(y int64) Sum { return Sum{hi: s.hi * uint64(y)}.PlusScaled(s.lo, y) }
+
+// Half is s/2, rounded down.
+func (s Sum) Half() Sum { return Sum{uint64(int64(s.hi) >> 1), s.hi<<63 | s.lo>>1} }
+
 // Plus is s + x.
 func (s Sum) Plus(x int64) Sum { return s.plus(uint64(x>>63), uint64(x)) }
 

@@ -1,0 +1,215 @@
+package multsum
+
+import (
+	"context"
+	"math"
+	"math/big"
+	"math/bits"
+	"sync"
+
+	"github.com/bezout-lab/bezout/solver/arith/internal/crt"
+	"github.com/bezout-lab/bezout/solver/arith/internal/mobius"
+	"github.com/bezout-lab/bezout/solver/internal/wide"
+	"github.com/bezout-lab/bezout/solver/internal/work"
+)
+
+// A series is a function whose running sums are known. It gives any word that has
+// the right residue, many at a time.
+type series interface {
+	// values sets out to the values from first on.
+	values(out []uint64, first uint64)
+	// sums sets out to the sums up to each v.
+	sums(out, vs []uint64)
+}
+
+func sumAt(s series, v uint64) uint64 {
+	var out [1]uint64
+	s.sums(out[:], []uint64{v})
+	return out[0]
+}
+
+// ones is the series 1.
+type ones struct{}
+
+func (ones) values(out []uint64, _ uint64) {
+	for i := range out {
+		out[i] = 1
+	}
+}
+
+func (ones) sums(out, vs []uint64) { copy(out, vs) }
+
+// naturals is the series i.
+type naturals struct{ m wide.Modulus }
+
+func (naturals) values(out []uint64, first uint64) {
+	for i := range out {
+		out[i] = first + uint64(i)
+	}
+}
+
+func (s naturals) sums(out, vs []uint64) {
+	for i, v := range vs {
+		hi, lo := bits.Mul64((v+1)/2, v|1)
+		if out[i] = lo; hi != 0 {
+			out[i] = s.m.Reduce(hi%s.m.M, lo)
+		}
+	}
+}
+
+// twisted is the series χ(i)·i^k.
+type twisted struct {
+	easyFactor
+	closed *powerSum
+	table  []uint64 // the first sums
+}
+
+func (s *twisted) value(i uint64) uint64 {
+	if i < uint64(len(s.table)) {
+		return s.closed.m.Sub(s.table[i], s.table[i-1])
+	}
+	return s.at(s.closed.m, i)
+}
+
+func (s *twisted) values(out []uint64, first uint64) {
+	for i := range out {
+		out[i] = s.value(first + uint64(i))
+	}
+}
+
+func (s *twisted) sums(out, vs []uint64) {
+	for i, v := range vs {
+		if v < uint64(len(s.table)) {
+			out[i] = s.table[v]
+		} else {
+			out[i] = s.closed.at(v)
+		}
+	}
+}
+
+// mertens is the series μ, at the quotients of its table.
+type mertens struct {
+	*mobius.Table
+	bias uint64 // a multiple of the modulus that keeps sums positive
+}
+
+func (s mertens) values(out []uint64, first uint64) {
+	before := s.At(first - 1)
+	for i := range out {
+		now := s.At(first + uint64(i))
+		out[i], before = s.bias+uint64(now-before), now
+	}
+}
+
+func (s mertens) sums(out, vs []uint64) {
+	for i, v := range vs {
+		if v > s.Root {
+			v = s.Index(s.N / v)
+		}
+		out[i] = s.bias + uint64(s.At(v))
+	}
+}
+
+// A pair is the Dirichlet convolution of two series. By the hyperbola method its sum up to v is
+//
+//	Σ a(i)·B(v/i) + b(i)·A(v/i) − A(√v)·B(√v),  over i ≤ √v.
+type pair struct {
+	m    wide.Modulus
+	a, b series
+}
+
+const (
+	// partSteps is the number of i in a part of a sum, which takes a millisecond or so.
+	partSteps     = 1 << 17
+	hyperbolaCost = 12 // cycles for each i
+)
+
+func parts(v uint64) int { return int(wide.Sqrt(v)/partSteps) + 1 }
+
+// A scratch is one thread's room for part.
+type scratch struct{ quotients, values, sums [256]uint64 }
+
+// part is one of the parts of the sum up to v.
+func (p pair) part(meter *work.Meter, s *scratch, v uint64, part int) uint64 {
+	root := wide.Sqrt(v)
+	first, end := max(1, uint64(part)*partSteps), min(root+1, uint64(part+1)*partSteps)
+	meter.Add(hyperbolaCost * float64(end-first))
+	var sum dot
+	for ; first < end; first += uint64(len(s.quotients)) {
+		count := min(end-first, uint64(len(s.quotients)))
+		quotients, values, sums := s.quotients[:count], s.values[:count], s.sums[:count]
+		divide(quotients, v, first)
+		p.a.values(values, first)
+		p.b.sums(sums, quotients)
+		if sum = addProducts(sum, values, sums); p.a != p.b {
+			p.b.values(values, first)
+			p.a.sums(sums, quotients)
+			sum = addProducts(sum, values, sums)
+		}
+	}
+	total := sum.mod(p.m)
+	if p.a == p.b {
+		total = p.m.Add(total, total)
+	}
+	if part == 0 {
+		total = p.m.Sub(total, dot{}.plus(sumAt(p.a, root), sumAt(p.b, root)).mod(p.m))
+	}
+	return total
+}
+
+// divide sets out to v/first, v/(first + 1), and so on.
+func divide(out []uint64, v, first uint64) {
+	if v >= 1<<53 { // where floats are no longer exact
+		for i := range out {
+			out[i] = v / (first + uint64(i))
+		}
+		return
+	}
+	numerator := float64(v)
+	for i := range out {
+		out[i] = uint64(int64(numerator / float64(int64(first)+int64(i))))
+	}
+}
+
+//go:noinline
+func addProducts(sum dot, xs, ys []uint64) dot {
+	ys = ys[:len(xs)]
+	for i, x := range xs {
+		sum = sum.plus(x, ys[i])
+	}
+	return sum
+}
+
+// total adds up do over the jobs, on all threads.
+func total(meter *work.Meter, m wide.Modulus, jobs int, do func(s *scratch, job int) uint64) (uint64, error) {
+	var mu sync.Mutex
+	var sum uint64
+	rooms := make([]scratch, meter.Threads())
+	err := meter.Each(len(rooms), jobs, func(thread, job int) {
+		part := do(&rooms[thread], job)
+		mu.Lock()
+		defer mu.Unlock()
+		sum = m.Add(sum, part)
+	})
+	return sum, err
+}
+
+// SigmaSum returns the sum of the k-th powers of the divisors of the numbers up to
+// n, in O(√n) time for each 63 bits of the result.
+func SigmaSum(ctx context.Context, n uint64, k int) (*big.Int, error) {
+	// It is Σ d^k·⌊n/d⌋, which is at most n^(k+1), or n·(1 + ln n) for k = 0.
+	size := math.Log2(float64(n) + 1)
+	basis := crt.New(modulusBits, size+max(float64(k)*size, 6))
+	meter := work.NewMeter(ctx, "sigmaSum", hyperbolaCost*float64(len(basis.Primes))*math.Sqrt(float64(n)))
+	defer meter.Close()
+	residues := make([]uint64, len(basis.Primes))
+	for i, prime := range basis.Primes {
+		m := wide.NewModulus(prime)
+		p := pair{m, easyFactor{degree: k, character: 1}.series(m, 0, nil), ones{}}
+		var err error
+		if residues[i], err = total(meter, m, parts(n), func(s *scratch, job int) uint64 { return p.part(meter, s, n, job) }); err != nil {
+			return nil, err
+		}
+	}
+	return basis.Join(func(i int) uint64 { return residues[i] }), nil
+}
