@@ -1,24 +1,105 @@
 package prelude
 
 import (
+	"go/token"
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 
 	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/solver/arith"
+	"github.com/bezout-lab/bezout/solver/ntheory"
 )
 
-// operandBits holds any number of 75,000 digits.
-const operandBits = exact.MaxOperandBits
+// Abs is the absolute value of x, which may be an integer, a Rat or a float.
+//
+// The result has the type of x. It is an error if that cannot hold it, as for the
+// least int.
+//
+//	> abs(-7)
+//	7
+//
+//help:group arithmetic
+//prelude:overloads AbsInt AbsInt64 Abs AbsFloat AbsRat
+func Abs(x Int) Int { return exact.Abs(x) }
 
-func checkOperands(name string, operands ...Int) {
-	for _, x := range operands {
-		if exact.BitLen(x) > operandBits {
-			task.Failf("%s: a number may have at most 75,000 digits, got %s", name, exact.Brief(x))
-		}
+// AbsInt is Abs for an int.
+func AbsInt(x int) int {
+	if x == math.MinInt {
+		return resultInt("abs", Abs(exact.FromInt(x)))
 	}
+	return max(x, -x)
+}
+
+// AbsInt64 is Abs for an int64.
+func AbsInt64(x int64) int64 { return int64(AbsInt(int(x))) }
+
+// AbsFloat is Abs for a float64.
+func AbsFloat(x float64) float64 { return math.Abs(x) }
+
+// AbsRat is Abs for a Rat.
+func AbsRat(x Rat) Rat { return exact.AbsRat(x) }
+
+// Sum adds up a slice of numbers.
+//
+// The sum of integers is an Int, so it cannot overflow. That of Rats, Mods or
+// floats has their type. An empty slice gives 0. The cost is one addition for each.
+//
+//	> sum([]Int{1000, 366})
+//	1366
+//
+//help:group arithmetic
+//prelude:overloads SumInts Sum SumRats SumMods SumFloats
+func Sum(xs []Int) Int { return fold(xs, exact.Add) }
+
+// SumInts is Sum for ints.
+func SumInts(xs []int) Int {
+	// A block's high and low halves cannot overflow on their own.
+	var sum Int
+	for block := range slices.Chunk(xs, 1<<20) {
+		task.ExitIfStopped()
+		var high, low int64
+		for _, x := range block {
+			high, low = high+int64(x)>>32, low+int64(uint32(x))
+		}
+		sum = exact.Add(sum, exact.Add(exact.Mul(exact.FromInt64(high), exact.FromInt64(1<<32)), exact.FromInt64(low)))
+	}
+	return sum
+}
+
+// SumRats is Sum for Rats.
+func SumRats(xs []Rat) Rat { return fold(xs, operator[Rat](token.ADD)) }
+
+// SumMods is Sum for Mods.
+func SumMods(xs []Mod) Mod { return fold(xs, operator[Mod](token.ADD)) }
+
+// SumFloats is Sum for float64s.
+func SumFloats(xs []float64) float64 { return fold(xs, func(x, y float64) float64 { return x + y }) }
+
+func fold[T any](xs []T, add func(x, y T) T) (sum T) {
+	for _, x := range xs {
+		task.ExitIfStopped()
+		sum = add(sum, x)
+	}
+	return sum
+}
+
+// Lcm is the least common multiple of its arguments, always as an Int.
+//
+// It is never negative, and is 0 if any of them is. For a slice, write
+// lcm(values...). Each may have up to 75,000 digits, and costs a gcd.
+//
+//	> lcm(4, 6, 10)
+//	60
+//
+//help:group arithmetic
+func Lcm(values ...Int) Int {
+	if len(values) == 2 && exact.BitLen(values[0]) < 64 && exact.BitLen(values[1]) < 64 && exact.Sign(values[0]) != 0 {
+		return exact.Abs(exact.Mul(exact.Quo(values[0], exact.GCD(values[0], values[1])), values[1]))
+	}
+	return result("lcm")(ntheory.LCM(task.Context(), converted(values, Int.Big)...))
 }
 
 // Egcd gives g = gcd(a, b), and x and y with a·x + b·y = g.
@@ -54,14 +135,6 @@ func EgcdInt(a, b int) (g, x, y int) {
 		y, nextY = nextY, y-q*nextY
 	}
 	return g, x, y
-}
-
-func resultInt(name string, x Int) int {
-	small, fits := exact.Int64(x)
-	if !fits || int64(int(small)) != small {
-		task.Failf("%s: the result %s does not fit in int; pass an Int", name, exact.Brief(x))
-	}
-	return int(small)
 }
 
 // Isqrt is the integer part of the square root of n.
@@ -109,122 +182,48 @@ func IsqrtInt(n int) int {
 	return int(root)
 }
 
-// Powmod is x to the power n modulo m, from 0 to m − 1.
+// Iroot is the integer part of the k-th root of n.
 //
-// m must be positive. A negative n takes the inverse of x, which must be coprime
-// to m. The result is an int when each argument is an int or a constant that fits
-// one, and otherwise an Int; nothing overflows on the way. m may have up to
-// 75,000 digits. The cost is up to two multiplications for each bit of n.
+// n must not be negative, and k must be positive. The result is an int when each
+// argument is an int or a constant that fits one, and otherwise an Int. The cost
+// is that of a few divisions.
 //
-//	> powmod(2, 1e18, 1000000007)
-//	719476260
-//	> powmod(3, -1, 7)
-//	5
+//	> iroot(1e18 - 1, 3)
+//	999999
 //
 //help:group arithmetic
-//prelude:overloads PowmodInt Powmod
-func Powmod(x, n, m Int) Int {
-	if exact.Sign(m) <= 0 {
-		task.Failf("powmod: m must be positive, got %s", exact.Brief(m))
-	}
-	checkOperands("powmod", m)
-	modulus, exponent, base := m.Big(), n.Big(), exact.Rem(x, m).Big()
-	base.Mod(base, modulus)
-	if exponent.Sign() < 0 {
-		if base.ModInverse(base, modulus) == nil {
-			task.Failf("powmod: %s has no inverse modulo %s", exact.Brief(x), exact.Brief(m))
-		}
-		exponent.Neg(exponent)
-	}
-	const briefWork = 1 << 24 // products of words, which take under 100 ms
-	if words := len(modulus.Bits()) + 4; exponent.BitLen() <= briefWork/(words*words) {
-		return exact.FromBig(base.Exp(base, exponent, modulus))
-	}
-	power := big.NewInt(1)
-	var product, quotient big.Int
-	for i := exponent.BitLen() - 1; i >= 0; i-- {
-		task.ExitIfStopped()
-		quotient.QuoRem(product.Mul(power, power), modulus, power)
-		if exponent.Bit(i) == 1 {
-			quotient.QuoRem(product.Mul(power, base), modulus, power)
-		}
-	}
-	return exact.FromBig(power.Mod(power, modulus))
-}
+//prelude:overloads IrootInt Iroot
+func Iroot(n, k Int) Int { return result("iroot")(ntheory.Root(task.Context(), n.Big(), k.Big())) }
 
-// PowmodInt is Powmod for ints.
-func PowmodInt(x, n, m int) int {
-	if n < 0 || m <= 0 {
-		return resultInt("powmod", Powmod(exact.FromInt(x), exact.FromInt(n), exact.FromInt(m)))
-	}
-	if x %= m; x < 0 {
-		x += m
-	}
-	times := func(a, b int) int {
-		hi, lo := bits.Mul(uint(a), uint(b))
-		_, rest := bits.Div(hi, lo, uint(m))
-		return int(rest)
-	}
-	power := 1 % m
-	for ; n > 0; n >>= 1 {
-		if n&1 == 1 {
-			power = times(power, x)
-		}
-		x = times(x, x)
-	}
-	return power
-}
+// IrootInt is Iroot for ints.
+func IrootInt(n, k int) int { return resultInt("iroot", Iroot(exact.FromInt(n), exact.FromInt(k))) }
 
-// IsPrime reports whether n is prime.
+// Digits lists the digits of n, highest first: in base 10, or as digits(n, base).
 //
-// The answer is certain, and n must be below 2^64; for a larger n there is
-// n.Big().ProbablyPrime(20). The cost is at most twelve modular powers.
+// n must not be negative, and the base must be at least 2. 0 has the one digit 0.
+// The cost is that of a few divisions of the size of n.
 //
-//	> isPrime(1e18 + 3)
-//	true
+//	> digits(1729)
+//	[1 7 2 9]
 //
 //help:group arithmetic
-func IsPrime(n Int) bool {
-	small, fits := exact.Uint64(n)
-	if !fits && exact.Sign(n) > 0 {
-		task.Failf("isPrime: n must be below 2^64, got %s; n.Big().ProbablyPrime(20) takes any size", exact.Brief(n))
-	}
-	return fits && arith.IsPrime(small)
-}
+//prelude:overloads Digits DigitsIn
+func Digits(n Int) []int { return DigitsIn(n, 10) }
 
-// Factor lists the prime factors of n in order, each as often as it divides n.
-//
-// n must be from 1 to 2^64 − 1. The list is a []int when n is an int or a constant
-// that fits one, and otherwise a []Int. The cost is about n^(1/4) steps at worst.
-//
-//	> factor(360)
-//	[2 2 2 3 3 5]
-//	> factor(pow(2, 64) - 1)
-//	[3 5 17 257 641 65537 6700417]
-//
-//help:group arithmetic
-//prelude:overloads FactorInt Factor
-func Factor(n Int) []Int { return primeFactors(n, exact.FromUint64) }
-
-// FactorInt is Factor for an int.
-func FactorInt(n int) []int {
-	return primeFactors(exact.FromInt(n), func(p uint64) int { return int(p) })
-}
-
-func primeFactors[T int | Int](n Int, convert func(uint64) T) []T {
-	small, fits := exact.Uint64(n)
-	switch {
-	case exact.Sign(n) <= 0:
-		task.Failf("factor: n must be positive, got %s", exact.Brief(n))
-	case !fits:
-		task.Failf("factor: n must be below 2^64, got %s", exact.Brief(n))
+// DigitsIn is digits(n, base).
+func DigitsIn(n Int, base int) []int {
+	if small, fits := exact.Int64(n); fits && small >= 0 && base >= 2 {
+		var digits [64]int
+		i := len(digits) - 1
+		for ; small >= int64(base); i, small = i-1, small/int64(base) {
+			digits[i] = int(small % int64(base))
+		}
+		digits[i] = int(small)
+		return slices.Clone(digits[i:])
 	}
-	primes := arith.Factor(small)
-	factors := make([]T, len(primes))
-	for i, p := range primes {
-		factors[i] = convert(p)
-	}
-	return factors
+	digits, err := ntheory.Digits(task.Context(), n.Big(), base)
+	checkNamed("digits", err)
+	return digits
 }
 
 // Contfrac is the continued fraction of a/b: the quotients of Euclid's algorithm.
@@ -246,11 +245,7 @@ func Contfrac(a, b Int) []Int {
 	checkOperands("contfrac", a, b)
 	quotients, err := arith.ContinuedFraction(task.Context(), a.Big(), b.Big())
 	checkNamed("contfrac", err)
-	terms := make([]Int, len(quotients))
-	for i, q := range quotients {
-		terms[i] = exact.FromBig(q)
-	}
-	return terms
+	return converted(quotients, exact.FromBig)
 }
 
 // ContfracInt is Contfrac for ints.

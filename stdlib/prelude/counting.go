@@ -1,7 +1,6 @@
 package prelude
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/bezout-lab/bezout/internal/exact"
@@ -130,24 +129,4 @@ func FloorSum(n, m, a, b Int) Int {
 	sum, err := arith.FloorSum(task.Context(), n.Big(), m.Big(), a.Big(), b.Big())
 	checkNamed("floorSum", err)
 	return exact.FromBig(sum)
-}
-
-// sizeArgument returns n if it is from 0 to the limit, a power of ten, and else
-// fails the named built-in.
-func sizeArgument(name string, n Int, limit uint64) uint64 {
-	size, fits := exact.Uint64(n)
-	switch {
-	case exact.Sign(n) < 0:
-		task.Failf("%s: n must not be negative, got %s", name, exact.Brief(n))
-	case !fits || size > limit:
-		task.Failf("%s: n must be at most 1e%.0f, got %s", name, math.Log10(float64(limit)), exact.Brief(n))
-	}
-	return size
-}
-
-// checkNamed fails the named built-in unless err is nil.
-func checkNamed(name string, err error) {
-	if err != nil {
-		task.Check(fmt.Errorf("%s: %w", name, err))
-	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/solver/ntheory"
 )
 
 // failureOf returns the message with which call fails, or nothing.
@@ -53,9 +54,13 @@ func TestCountingAndArithmeticRefuseBadInput(t *testing.T) {
 		"pow: n must not be negative":                 func() { Pow(n(2), n(-1)) },
 		"powmod: m must be positive, got 0":           func() { PowmodInt(2, 2, 0) },
 		"powmod: 2 has no inverse modulo 4":           func() { PowmodInt(2, -1, 4) },
-		"isPrime: n must be below 2^64":               func() { IsPrime(Pow(n(2), n(64))) },
+		"isPrime: n may have at most 75,000 digits":   func() { IsPrime(huge) },
 		"factor: n must be positive, got 0":           func() { FactorInt(0) },
-		"factor: n must be below 2^64":                func() { Factor(huge) },
+		"factor: n may have at most 75,000 digits":    func() { Factor(huge) },
+		"abs: the result 9223372036854775808":         func() { AbsInt(math.MinInt) },
+		"nextPrime: the result 9223372036854775837":   func() { NextPrimeInt(math.MaxInt) },
+		"digits: base must be at least 2, got 1":      func() { DigitsIn(n(5), 1) },
+		"crt: moduli[1] must be positive, got 0":      func() { CrtInts([]int{1, 1}, []int{2, 0}) },
 		"contfrac: b must not be 0":                   func() { ContfracInt(1, 0) },
 		"contfrac: the result 9223372036854775808":    func() { ContfracInt(math.MinInt, -1) },
 	} {
@@ -105,12 +110,27 @@ func TestIntFormsAgree(t *testing.T) {
 	}
 	for _, a := range values {
 		agree("factor", a, 0, func() []int { return FactorInt(a) }, func() []Int { return Factor(n(a)) })
+		agree("divisors", a, 0, func() []int { return DivisorsInt(a) }, func() []Int { return Divisors(n(a)) })
+		agree("totient", a, 0, func() []int { return []int{TotientInt(a)} }, func() []Int { return []Int{Totient(n(a))} })
 		for _, b := range values {
+			agree("invmod", a, b, func() []int { return []int{InvmodInt(a, b)} }, func() []Int { return []Int{Invmod(n(a), n(b))} })
+			if a >= 0 && b >= 2 {
+				if want, _ := ntheory.Digits(t.Context(), n(a).Big(), b); !slices.Equal(DigitsIn(n(a), b), want) {
+					t.Errorf("digits(%d, %d) is not %v", a, b, want)
+				}
+			}
+			if xs := []int{a, b, a}; SumInts(xs) != Sum(converted(xs, n)) || Lcm(n(a), n(b)) != Lcm(n(a), n(b), n(1)) {
+				t.Errorf("the sum or lcm of %d and %d", a, b)
+			}
 			agree("egcd", a, b,
 				func() []int { g, x, y := EgcdInt(a, b); return []int{g, x, y} },
 				func() []Int { g, x, y := Egcd(n(a), n(b)); return []Int{g, x, y} })
 			agree("contfrac", a, b, func() []int { return ContfracInt(a, b) }, func() []Int { return Contfrac(n(a), n(b)) })
 			for _, m := range values {
+				agree("mulmod", a, b, func() []int { return []int{MulmodInt(a, b, m)} }, func() []Int { return []Int{Mulmod(n(a), n(b), n(m))} })
+				if residues, moduli := []int{a, b}, []int{12, m}; m > 0 && CrtInts(residues, moduli) != Crt(converted(residues, n), converted(moduli, n)) {
+					t.Errorf("crt(%v, %v)", residues, moduli)
+				}
 				agree("powmod", a, b, func() []int { return []int{PowmodInt(a, b, m)} }, func() []Int { return []Int{Powmod(n(a), n(b), n(m))} })
 			}
 		}
@@ -144,5 +164,12 @@ func TestMex(t *testing.T) {
 		if got := Mex(values...); got != want {
 			t.Errorf("mex(%v) = %d, want %d", values, got, want)
 		}
+	}
+}
+
+func TestStoppedFactorTellsWhatItFound(t *testing.T) {
+	got := factorsSoFar(big.NewInt(12*35), []*big.Int{big.NewInt(2), big.NewInt(2), big.NewInt(3)})
+	if want := "factor: found so far: 2^2 · 3\nstill to factor: 35"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

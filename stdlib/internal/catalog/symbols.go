@@ -69,6 +69,7 @@ var Groups = []struct{ Name, Title string }{
 	{"games", "The two games"},
 	{"counting", "Counting"},
 	{"arithmetic", "Arithmetic"},
+	{"primes", "Primes, divisors and multiplicative sums"},
 	{"impartial", "Any impartial game"},
 	{"formulas", "From a table to a formula"},
 	{"display", "Charts and displays"},
