@@ -24,6 +24,7 @@ const (
 )
 
 func main() {
+	paceCollector()
 	cobra.MousetrapHelpText = "" // a double click in Windows opens the prompt
 	os.Exit(execute(yieldingToScript(rootCommand(), os.Args[1:])))
 }
