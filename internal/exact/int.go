@@ -61,7 +61,10 @@ func (x Int) Big() *big.Int {
 }
 
 // room returns a zero that can grow to so many words with no further allocation.
-func room(words int) *big.Int { return new(big.Int).SetBits(allocate(words)) }
+func room(words int) *big.Int { return roomIn(new(big.Int), words) }
+
+// roomIn is apart from room, as viewIn is from view.
+func roomIn(z *big.Int, words int) *big.Int { return z.SetBits(allocate(words)) }
 
 // allocate returns an empty slice with the given capacity, which may not have been cleared.
 func allocate(words int) []big.Word {
