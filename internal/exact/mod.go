@@ -76,6 +76,9 @@ func Residue(x Mod) Int {
 }
 
 // Modulus is the modulus of x, or 0 if it has met none yet.
+//
+//	> (Mod(3, 7) + 1).Modulus()
+//	7
 func (x Mod) Modulus() Int {
 	if x.isLarge() {
 		return x.large.Value().modulus
@@ -229,9 +232,15 @@ func PowMod(x Mod, n Int) Mod {
 }
 
 // String writes the residue alone.
+//
+//	> Mod(-1, 7).String()
+//	6
 func (x Mod) String() string { return Residue(x).String() }
 
 // Format writes the residue, with the verbs and flags of an Int.
+//
+//	> fmt.Sprintf("%09d", Mod(1e9+42, 1e9))
+//	000000042
 func (x Mod) Format(s fmt.State, verb rune) { Residue(x).Format(s, verb) }
 
 // MarshalText writes the residue in decimal.

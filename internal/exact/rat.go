@@ -52,9 +52,15 @@ func ratFromFloat(f float64) Rat {
 }
 
 // Num is the numerator in lowest terms, which has the sign of r.
+//
+//	> Rat(6, -4).Num()
+//	-3
 func (r Rat) Num() Int { return r.num }
 
 // Den is the denominator in lowest terms, which is positive.
+//
+//	> Rat(6, -4).Den()
+//	2
 func (r Rat) Den() Int {
 	if r.den.small == 0 {
 		return one
@@ -63,6 +69,9 @@ func (r Rat) Den() Int {
 }
 
 // Big returns r as a new *big.Rat.
+//
+//	> Rat(1, 3).Big().FloatString(5)
+//	0.33333
 func (r Rat) Big() *big.Rat {
 	z := new(big.Rat).SetInt(r.num.view())
 	z.Denom().Set(r.Den().view()) // SetFrac would look for a common factor
@@ -140,6 +149,9 @@ func ratToFloat32(r Rat) float32 {
 }
 
 // String writes r in lowest terms, and a whole number with no denominator.
+//
+//	> Rat(10, 4).String() + " " + Rat(8, 4).String()
+//	5/2 2
 func (r Rat) String() string {
 	if r.den.small == 0 {
 		return r.num.String()
@@ -150,6 +162,9 @@ func (r Rat) String() string {
 // Format writes a fraction for %v, %s and %d. For %f it writes as many exact
 // decimals as the precision asks for, with a half rounded away from zero; %e and
 // %g work too.
+//
+//	> fmt.Sprintf("%v is %.30f", Rat(1, 7), Rat(1, 7))
+//	1/7 is 0.142857142857142857142857142857
 func (r Rat) Format(s fmt.State, verb rune) {
 	precision, hasPrecision := s.Precision()
 	var text string

@@ -117,6 +117,10 @@ func (r *Rat) Scan(s fmt.ScanState, verb rune) error {
 }
 
 // Scan lets fmt.Scan and its kin read an integer into a Mod, which keeps its modulus.
+//
+//	> x := Mod(0, 7)
+//	> fmt.Sscan("100", &x); x
+//	2
 func (x *Mod) Scan(s fmt.ScanState, verb rune) error {
 	return x.update(func(n *Int) error { return n.Scan(s, verb) })
 }

@@ -32,6 +32,11 @@ type Int = exact.Int
 //
 // Numerator and denominator are Ints. Each operation costs a gcd or two.
 //
+//	> Rat(1, 2) + Rat(1, 3)
+//	5/6
+//	> r := Rat(0); for k := 1; k <= 10; k++ { r += Rat(1, k) }; fmt.Println(r, float64(r))
+//	7381/2520 2.9289682539682538
+//
 //help:group arithmetic
 //prelude:overloads RatOf RatOfBig
 type Rat = exact.Rat
@@ -54,6 +59,14 @@ func RatOfBig(z *big.Rat) Rat { return exact.RatFromBig(z) }
 //
 // A modulus below 2^64 needs no allocation; one may have up to 75,000 digits.
 //
+//	> x := Mod(3, 1e9+7); x*x/7 + 1
+//	285714290
+//	> dp := make([]Mod, 101); dp[1] = Mod(1, 1e9+7)
+//	> for n := 2; n <= 100; n++ { dp[n] = dp[n-1] + dp[n-2] }; dp[100]
+//	687995182
+//	> Mod(1, 10) / 4
+//	error: 4 has no inverse modulo 10
+//
 //help:group arithmetic
 //prelude:overloads ModOf ModOfRat
 type Mod = exact.Mod
@@ -74,6 +87,8 @@ func ModOfRat(r Rat, m Int) Mod {
 //
 //	> pow(2, 100)
 //	1267650600228229401496703205376
+//	> fmt.Println(pow(Rat(2, 3), -2), pow(Mod(2, 1e9+7), 1e18))
+//	9/4 719476260
 //
 //help:group arithmetic
 //prelude:overloads Pow PowRat PowMod

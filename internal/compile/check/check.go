@@ -1,15 +1,26 @@
 // Package check turns the text of a cell into type-checked syntax trees.
 //
 // A cell is Go with three liberties: it mixes declarations and statements, it
-// may declare a name again, and it has the type Int. This package rewrites the
-// first and last away and keeps the books for the second, so that go/types
-// decides all the rest.
+// may declare a name again, and it has exact numbers such as Int. This package
+// rewrites the first and last away and keeps the books for the second, so that
+// go/types decides all the rest. Each part of a cell goes through these passes:
+//
+//	assemble   parse it, with the earlier declarations that it affects  draft.go
+//	hoist      move its variables to package level                      hoist.go
+//	typeCheck  run go/types, and again after each rewrite:              typing.go
+//	  widen        convert numbers, and choose among overloads          widen.go, overload.go, constants.go
+//	  exactShifts  keep 1<<n from wrapping on its way to a built-in     shifts.go
+//	revise     start again, if the types show that more is affected     plan.go
+//	diagnose   refuse the part, with hints                              diagnose.go, hint.go, wording.go
+//	record     make the Unit, its Env and its warnings                  unit.go, closures.go, warnings.go
 package check
 
 import (
 	"cmp"
 	"context"
+	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/bezout-lab/bezout/internal/compile/syntax"
 	"github.com/bezout-lab/bezout/stdlib"
@@ -23,12 +34,29 @@ type Checker struct {
 	// pkg is the package of every cell, so that each can use the unexported
 	// fields of the others. It gets a new scope for each check.
 	pkg *types.Package
+	// busy is full while go/types works on pkg, which may be for a cell that was interrupted.
+	busy chan struct{}
 }
 
 // New returns a Checker for code that uses the given library.
 func New(library *stdlib.Library) *Checker {
-	return &Checker{library: library, parser: syntax.Parser{Files: library.FileSet()}, pkg: types.NewPackage("main", "main")}
+	return &Checker{
+		library: library, parser: syntax.Parser{Files: library.FileSet()},
+		pkg: types.NewPackage("main", "main"), busy: make(chan struct{}, 1),
+	}
 }
+
+// Position returns the place in the user's text that pos stands for. It is safe
+// to call from any goroutine.
+func (c *Checker) Position(pos token.Pos) syntax.Position { return c.parser.Position(pos) }
+
+// These are package syntax's.
+type (
+	Source   = syntax.Source
+	Position = syntax.Position
+	Problem  = syntax.Problem
+	Problems = syntax.Problems
+)
 
 // A Mode says what becomes of top-level expressions.
 type Mode int
@@ -38,12 +66,12 @@ const (
 	Cell Mode = iota
 	// Silent shows the last, and leaves ans alone.
 	Silent
-	// Script shows each.
+	// Script shows each, and names it ans.
 	Script
 )
 
 // Check returns the units of a cell, to be run in order. The error is
-// Problems, or that of ctx.
+// syntax.Problems, or that of ctx.
 func (c *Checker) Check(ctx context.Context, env *Env, source *Source, mode Mode) ([]*Unit, error) {
 	parts, problems := syntax.Parts(source)
 	if problems != nil {
@@ -51,57 +79,40 @@ func (c *Checker) Check(ctx context.Context, env *Env, source *Source, mode Mode
 		return nil, problems
 	}
 	var units []*Unit
-	for len(parts) > 0 {
-		if err := ctx.Err(); err != nil {
+	for i := 0; i < len(parts); i++ {
+		p := newPlan(parts[i], mode, i == len(parts)-1)
+		unit, err := c.checkPart(ctx, env, p)
+		if err != nil {
 			return nil, err
 		}
-		p := newPlan(parts[0], mode, len(parts) == 1)
-		unit, problems := c.checkPart(env, p)
-		if problems != nil {
-			return nil, problems
-		}
-		units, env, parts = append(units, unit), unit.Env, append(p.postponed, parts[1:]...)
+		units, env, parts = append(units, unit), unit.Env, slices.Insert(parts, i+1, p.postponed...)
 	}
 	return units, nil
 }
 
-// A plan is what successive drafts of a part have learnt.
-type plan struct {
-	part syntax.Part
-	mode Mode
-	last bool
-	// changed names have a new meaning, so what uses them is checked again.
-	changed map[string]bool
-	// pinned variables keep a type that has been replaced by one of another shape.
-	pinned map[string]bool
-	// dropped declarations no longer compile.
-	dropped map[*declaration]*Problem
-	// postponed is what has been cut from the end of the part, to be checked after it.
-	postponed []syntax.Part
-}
-
-func newPlan(p syntax.Part, mode Mode, last bool) *plan {
-	return &plan{p, mode, last, map[string]bool{}, map[string]bool{}, map[*declaration]*Problem{}, nil}
-}
-
-func (c *Checker) checkPart(env *Env, p *plan) (*Unit, Problems) {
+func (c *Checker) checkPart(ctx context.Context, env *Env, p *plan) (*Unit, error) {
 	for {
-		d := c.newDraft(env, p)
-		if problems := d.assemble(); problems != nil {
+		if err := c.waitUntilIdle(ctx); err != nil {
+			return nil, err
+		}
+		d, problems := c.assemble(env, p)
+		if problems != nil {
 			return nil, problems
 		}
-		d.typeCheck()
-		if d.pinVariables() || d.postponeRetyping() {
+		t, err := d.typeCheck(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if p.noteAnswers(t) || p.keepOldTypes(t) || p.postponeRetyping(t) {
 			continue
 		}
-		d.refuseMisuse()
-		own, dropped := d.sortErrors()
+		own := diagnose(t)
 		switch {
-		case dropped || d.noteChanges(): // a change may bring back a function that the cell calls
+		case own == nil && p.dropBroken(t) || p.noteChanges(t): // a change may bring back a function that the cell calls
 		case own != nil:
 			return nil, own
 		default:
-			return d.unit(env)
+			return record(t, env)
 		}
 	}
 }
@@ -117,28 +128,24 @@ func (c *Checker) Retract(u *Unit, ran func(*types.Var) bool) *Unit {
 			latest[name] = v
 		}
 	}
-	env, p := u.Env.clone(), newPlan(syntax.Part{}, Silent, true)
+	env, p := *u.Env, newPlan(syntax.Part{}, Silent, true)
 	for name, isUnsettled := range unsettled {
 		if !isUnsettled {
 			continue
 		}
 		p.changed[name] = true
-		before, existed := u.before.entries[name]
-		switch {
-		case latest[name] != nil:
-			env.entries[name] = entry{object: lasting(latest[name])}
-		case existed:
-			env.entries[name] = before
-		default:
-			delete(env.entries, name)
+		restored := u.before.entry(name)
+		if latest[name] != nil {
+			restored = entry{object: withPlainName(latest[name]), automatic: env.entry(name).automatic}
 		}
-		if v, ok := env.Lookup(name).(*types.Var); ok {
+		env.set(name, restored)
+		if v, ok := restored.object.(*types.Var); ok {
 			visitUserTypes(v.Type(), func(t *types.TypeName) { p.changed[t.Name()] = true })
 		}
 	}
 	if len(p.changed) == 0 {
 		return nil
 	}
-	unit, _ := c.checkPart(env, p) // an empty part has no errors of its own
+	unit, _ := c.checkPart(context.Background(), &env, p) // an empty part has no errors of its own
 	return unit
 }

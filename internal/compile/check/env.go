@@ -2,6 +2,7 @@ package check
 
 import (
 	"go/types"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -9,25 +10,46 @@ import (
 	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
-// An Env is what the cells so far have declared. It never changes: checking a
-// cell gives a new one, so a cell that fails leaves no trace. The zero Env is empty.
+// An Env is what the cells so far have declared. Checking a cell gives a new
+// one, so a cell that fails leaves no trace. A copy shares its tables with the
+// original, so that costs the same however many cells came before. The zero Env is empty.
 type Env struct {
-	entries    map[string]entry // by name; a method is "T.m"
+	entries *table[entry] // by name; a method is "T.m"
+	// users has the declarations that use each name, and the variables whose types do.
+	users index
+	// holders has the variables whose func literals use each name.
+	holders index
+	// inLiterals holds each name that a func literal which may have been kept has used.
+	inLiterals *table[bool]
 	dotImports []*types.Package
 }
 
+// An entry is what a name means. The zero entry is for a name that the user has not declared.
 type entry struct {
 	// object is nil while the declaration does not compile.
 	object types.Object
 	// declaration is nil for a variable or an import.
 	declaration *declaration
-	// automatic marks the variable ans, unless the user declared it.
+	// automatic is set for the variable ans, unless the user declared it.
 	automatic bool
-	// casual marks a variable whose name the user has never given to anything
-	// that could be called or imported.
-	casual bool
-	// fixed has, for a variable that holds a func literal, the binding of each name that it uses.
-	fixed map[string]string
+	// onlyData is set for a variable whose name the user has never given to
+	// anything that could be called or imported.
+	onlyData bool
+	// captured has, for a variable that may hold func literals, the binding of each name that they use.
+	captured map[string]string
+}
+
+func (e entry) exists() bool { return e.object != nil || e.declaration != nil }
+
+func (e entry) uses() map[string]bool {
+	if e.declaration != nil {
+		return e.declaration.uses
+	}
+	uses := map[string]bool{}
+	if v, ok := e.object.(*types.Var); ok {
+		visitUserTypes(v.Type(), func(t *types.TypeName) { uses[t.Name()] = true })
+	}
+	return uses
 }
 
 // A declaration is kept as text, to be checked again when what it uses changes.
@@ -35,69 +57,63 @@ type declaration struct {
 	chunk syntax.Chunk
 	order int
 	// uses holds the package-level names that it refers to.
-	uses map[string]bool
+	uses     map[string]bool
+	closures closureFacts
 	// broken says why it no longer compiles.
 	broken *Problem
 }
 
-func (e *Env) clone() *Env {
-	next := &Env{maps.Clone(e.entries), slices.Clip(e.dotImports)}
-	if next.entries == nil {
-		next.entries = map[string]entry{}
+func (e *Env) entry(name string) entry { return e.entries.get(name) }
+
+// set may be called only on a copy that nobody else has yet.
+func (e *Env) set(name string, now entry) {
+	before := e.entry(name)
+	e.entries = e.entries.with(name, now)
+	e.users.update(name, before.uses(), now.uses())
+	for used := range now.captured {
+		e.holders.set(used, name, true)
 	}
-	return next
 }
 
 // Lookup returns what the user has declared under name, or nil.
-func (e *Env) Lookup(name string) types.Object { return e.entries[name].object }
+func (e *Env) Lookup(name string) types.Object { return e.entry(name).object }
 
 // Objects returns all that the user has declared but methods, by name.
 func (e *Env) Objects() []types.Object {
 	var objects []types.Object
-	for _, name := range slices.Sorted(maps.Keys(e.entries)) {
-		if object := e.entries[name].object; object != nil && !strings.Contains(name, ".") {
-			objects = append(objects, object)
+	for name, entry := range e.entries.since(nil) {
+		if entry.object != nil && !strings.Contains(name, ".") {
+			objects = append(objects, entry.object)
 		}
 	}
+	slices.SortFunc(objects, byName)
 	return objects
+}
+
+func byName(a, b types.Object) int { return strings.Compare(a.Name(), b.Name()) }
+
+// Changed yields the names that may mean something else than in an earlier Env.
+// Its cost depends on the change, and not on the size of e.
+func (e *Env) Changed(earlier *Env) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		e.entries.walk(earlier.entries, func(name string, _ entry) bool { return yield(name) })
+	}
 }
 
 // Source returns the text of a func, method ("T.m"), type or const, with its comment.
 func (e *Env) Source(name string) (string, bool) {
-	d := e.entries[name].declaration
+	d := e.entry(name).declaration
 	if d == nil {
 		return "", false
 	}
 	return strings.TrimRight(d.chunk.Text(), "; \t\r\n"), true
 }
 
-// A revision is what must be checked again because some names have changed.
-type revision struct {
-	declarations map[*declaration]bool
-	// variables have types that mention a type among the declarations.
-	variables map[string]bool
-}
-
 // affectedBy follows the uses of the changed names, and of whatever uses those.
+// It returns the declarations to check again, and the variables whose types mention one.
 // Names in replaced are being declared anew, so their old declarations do not count.
-func (e *Env) affectedBy(changed, replaced map[string]bool) revision {
-	r := revision{map[*declaration]bool{}, map[string]bool{}}
-	if len(changed) == 0 {
-		return r
-	}
-	users := map[string][]string{}
-	for name, entry := range e.entries {
-		if replaced[name] {
-			continue
-		}
-		if entry.declaration != nil {
-			for used := range entry.declaration.uses {
-				users[used] = append(users[used], name)
-			}
-		} else if v, ok := entry.object.(*types.Var); ok {
-			visitUserTypes(v.Type(), func(t *types.TypeName) { users[t.Name()] = append(users[t.Name()], name) })
-		}
-	}
+func (e *Env) affectedBy(changed, replaced map[string]bool) (declarations map[*declaration]bool, variables map[string]bool) {
+	declarations, variables = map[*declaration]bool{}, map[string]bool{}
 	queue, seen := slices.Collect(maps.Keys(changed)), map[string]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
@@ -105,8 +121,8 @@ func (e *Env) affectedBy(changed, replaced map[string]bool) revision {
 			continue
 		}
 		seen[name] = true
-		if d := e.entries[name].declaration; d != nil && !replaced[name] {
-			r.declarations[d] = true
+		if d := e.entry(name).declaration; d != nil && !replaced[name] {
+			declarations[d] = true
 		}
 		// go/types takes a method only together with its type.
 		if receiver, _, isMethod := strings.Cut(name, "."); isMethod {
@@ -115,20 +131,22 @@ func (e *Env) affectedBy(changed, replaced map[string]bool) revision {
 				visitUserTypes(alias.Type(), func(t *types.TypeName) { queue = append(queue, t.Name()) })
 			}
 		}
-		for _, user := range users[name] {
-			if e.entries[user].declaration == nil {
-				r.variables[user] = true
+		for user := range e.users.of(name) {
+			if replaced[user] {
+				continue
 			}
-			queue = append(queue, user)
+			if queue = append(queue, user); e.entry(user).declaration == nil {
+				variables[user] = true
+			}
 		}
 	}
-	return r
+	return declarations, variables
 }
 
 // isUsed reports whether any declaration refers to name.
 func (e *Env) isUsed(name string) bool {
-	for _, entry := range e.entries {
-		if entry.declaration != nil && entry.declaration.uses[name] {
+	for user := range e.users.of(name) {
+		if e.entry(user).declaration != nil {
 			return true
 		}
 	}

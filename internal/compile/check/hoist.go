@@ -2,70 +2,67 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
-// A cell's variables must be visible to its functions, so each top-level
-// definition becomes a package-level declaration, and runs where it stood.
-// Where one name means several things in a cell, as in "x := x + 1", the new
-// variable is renamed "x·1" from its definition on.
+// hoisted is a part's top-level statements, after hoist.
+type hoisted struct {
+	variables []ast.Decl
+	// body runs; checked is the same without its definitions, as go/types sees it.
+	body, checked []ast.Stmt
+	// operands has, for a statement of body, the place where go/types sees its expression instead.
+	operands map[*ast.ExprStmt]*ast.Expr
+	// answers has the variable that takes the value of such a statement, if any.
+	answers map[*ast.ExprStmt]*ast.Ident
+	// lastAnswerUse is where the last statement that mentions ans starts.
+	lastAnswerUse token.Pos
 
-// references visits the identifiers under root that are looked up in scopes,
-// each with the selector or call that it starts, if any.
-func references(root ast.Node, visit func(id *ast.Ident, use ast.Expr)) {
-	skip, uses := map[*ast.Ident]bool{}, map[ast.Expr]ast.Expr{}
-	skipNames := func(fields *ast.FieldList) {
-		for _, f := range fields.List {
-			for _, name := range f.Names {
-				skip[name] = true
-			}
-		}
-	}
-	for n := range ast.Preorder(root) {
-		switch n := n.(type) {
-		case *ast.SelectorExpr:
-			skip[n.Sel], uses[n.X] = true, n
-		case *ast.CallExpr:
-			uses[n.Fun] = n
-		case *ast.StructType:
-			skipNames(n.Fields)
-		case *ast.InterfaceType:
-			skipNames(n.Methods)
-		case *ast.FuncDecl:
-			skip[n.Name] = true
-		case *ast.LabeledStmt:
-			skip[n.Label] = true
-		case *ast.BranchStmt:
-			skip[n.Label] = true
-		case *ast.Ident:
-			if !skip[n] {
-				visit(n, uses[n])
-			}
-		}
-	}
+	defined []*ast.Ident
+	// definedBy has the statement of each defined variable, unless that is the first statement.
+	definedBy map[*ast.Ident]token.Pos
+}
+
+func (h *hoisted) defines(name string) bool {
+	return slices.ContainsFunc(h.defined, func(id *ast.Ident) bool { return Plain(id.Name) == name })
 }
 
 type hoister struct {
-	*draft
+	*namespace
+	hoisted
 	current   map[string]string // each variable's present name
+	answer    string            // that of the automatic ans
 	mentioned map[string]bool
 	statement token.Pos
 }
 
-// hoist turns the top-level statements into declarations and a body.
-func (d *draft) hoist(list []ast.Stmt) {
-	h := hoister{d, map[string]string{}, map[string]bool{}, token.NoPos}
-	for _, s := range list {
-		h.statement, d.firstStatement = s.Pos(), cmp.Or(d.firstStatement, s.Pos())
+// hoist makes each top-level definition a package-level declaration, so that
+// functions can see it. It still runs where it stood. Where one name means several
+// things, the new variable gets a name that no user can type.
+//
+//	x := x + 1    var x·1 = x + 1
+//	x * 2         func _() { _ = x·1 * 2 }
+//
+// A program's variables are taken as they stand.
+func hoist(d *draft, list []ast.Stmt) hoisted {
+	h := &hoister{namespace: d.namespace, current: map[string]string{}, mentioned: map[string]bool{}, hoisted: hoisted{
+		operands: map[*ast.ExprStmt]*ast.Expr{}, answers: map[*ast.ExprStmt]*ast.Ident{}, definedBy: map[*ast.Ident]token.Pos{},
+	}}
+	for i, s := range list {
+		if i > 0 {
+			h.statement = s.Pos()
+		}
 		switch s := s.(type) {
 		case *ast.DeclStmt:
-			group, _ := s.Decl.(*ast.GenDecl)
-			if group != nil && group.Tok == token.VAR {
+			if group, _ := s.Decl.(*ast.GenDecl); d.plan.part.Program {
+				h.declareGlobals(s.Decl)
+				continue
+			} else if group != nil && group.Tok == token.VAR {
 				for _, spec := range group.Specs {
 					h.define(spec.(*ast.ValueSpec))
 				}
@@ -75,12 +72,18 @@ func (d *draft) hoist(list []ast.Stmt) {
 			if s.Tok == token.DEFINE && h.defineShort(s) {
 				continue
 			}
+		case *ast.ExprStmt:
+			if results := d.plan.answers[d.Position(s.Pos()).Offset]; results > 0 && h.current[answerName] == "" {
+				h.defineAnswer(s, results)
+				continue
+			}
 		case *ast.EmptyStmt:
 			continue
 		}
 		h.rename(s)
 		h.add(s)
 	}
+	h.answer, h.statement = "", token.NoPos
 	for _, decl := range d.declarations {
 		for _, name := range decl.names { // declarations keep the func, type or const of that name
 			delete(h.current, name)
@@ -89,45 +92,53 @@ func (d *draft) hoist(list []ast.Stmt) {
 	for _, decl := range d.declarations {
 		h.rename(decl.tree)
 	}
+	return h.hoisted
 }
 
-func (h hoister) rename(n ast.Node) {
+func (h *hoister) rename(n ast.Node) {
 	references(n, func(id *ast.Ident, _ ast.Expr) {
 		h.mentioned[id.Name] = true
 		if name, ok := h.current[id.Name]; ok {
 			id.Name = name
+		} else if id.Name == answerName {
+			id.Name, h.lastAnswerUse = cmp.Or(h.answer, answerName), max(h.lastAnswerUse, h.statement)
 		}
 	})
 }
 
-func (h hoister) add(s ast.Stmt) {
+func (h *hoister) add(s ast.Stmt) {
 	h.body = append(h.body, s)
-	if e, ok := s.(*ast.ExprStmt); ok {
-		if _, isCall := ast.Unparen(e.X).(*ast.CallExpr); !isCall {
-			s = h.asAssignment(e)
-		}
+	if e, ok := s.(*ast.ExprStmt); ok && !isA[*ast.CallExpr](ast.Unparen(e.X)) {
+		s = h.asAssignment(e)
 	}
 	h.checked = append(h.checked, s)
 }
 
 // asAssignment returns "_ = x" to stand in for x. Go allows few expressions as
 // statements, and gives a constant there no type; in an assignment, any is checked in full.
-func (d *draft) asAssignment(e *ast.ExprStmt) ast.Stmt {
-	d.standIns[e] = &ast.AssignStmt{Lhs: []ast.Expr{&ast.Ident{NamePos: e.Pos(), Name: "_"}}, Tok: token.ASSIGN, Rhs: []ast.Expr{e.X}}
-	return d.standIns[e]
+func (h *hoisted) asAssignment(e *ast.ExprStmt) ast.Stmt {
+	s := &ast.AssignStmt{Lhs: []ast.Expr{&ast.Ident{NamePos: e.Pos(), Name: "_"}}, Tok: token.ASSIGN, Rhs: []ast.Expr{e.X}}
+	h.operands[e] = &s.Rhs[0]
+	return s
 }
 
-// assignConstantCalls does the same for the calls that turned out to be constants, such as max(1, 2).
-func (d *draft) assignConstantCalls() (found bool) {
-	for i, s := range d.checked {
-		if e, ok := s.(*ast.ExprStmt); ok && d.info.Types[e.X].Value != nil {
-			d.checked[i], found = d.asAssignment(e), true
+// operand returns the expression of a top-level statement as it has been rewritten.
+func (h *hoisted) operand(s *ast.ExprStmt) ast.Expr { return *cmp.Or(h.operands[s], &s.X) }
+
+func (h *hoister) declareGlobals(decl ast.Decl) {
+	h.variables = append(h.variables, decl)
+	for _, id := range syntax.DeclaringIdents(decl) {
+		if id.Name != "_" {
+			h.declared[id.Name], h.defined = true, append(h.defined, id)
 		}
 	}
-	return found
 }
 
-func (h hoister) define(spec *ast.ValueSpec) {
+func varDecl(spec *ast.ValueSpec) *ast.GenDecl {
+	return &ast.GenDecl{TokPos: spec.Pos(), Tok: token.VAR, Specs: []ast.Spec{spec}}
+}
+
+func (h *hoister) define(spec *ast.ValueSpec) {
 	if spec.Type != nil {
 		h.rename(spec.Type)
 	}
@@ -147,14 +158,31 @@ func (h hoister) define(spec *ast.ValueSpec) {
 		h.current[name], h.mentioned[name] = id.Name, true
 		h.defined, h.definedBy[id] = append(h.defined, id), h.statement
 	}
-	group := &ast.GenDecl{TokPos: spec.Pos(), Tok: token.VAR, Specs: []ast.Spec{spec}}
-	h.variables = append(h.variables, group)
-	h.body = append(h.body, &ast.DeclStmt{Decl: group})
+	group := varDecl(spec)
+	h.variables, h.body = append(h.variables, group), append(h.body, &ast.DeclStmt{Decl: group})
+}
+
+// defineAnswer declares the ans that later statements of a script read.
+//
+//	strconv.Atoi("7")    var ans·1, _ = strconv.Atoi("7")
+//	ans + 1              func _() { _ = ans·1 + 1 }
+func (h *hoister) defineAnswer(s *ast.ExprStmt, results int) {
+	h.rename(s)
+	h.answer = h.hiddenName(answerName)
+	spec := &ast.ValueSpec{Names: []*ast.Ident{{NamePos: s.Pos(), Name: h.answer}}, Values: []ast.Expr{s.X}}
+	for range results - 1 {
+		spec.Names = append(spec.Names, &ast.Ident{NamePos: s.Pos(), Name: "_"})
+	}
+	h.operands[s], h.answers[s] = &spec.Values[0], spec.Names[0]
+	h.variables, h.body = append(h.variables, varDecl(spec)), append(h.body, s)
 }
 
 // defineShort hoists "a, b := ...", unless it is malformed. As in Go, if some of
 // the names are new in this cell, the others are only assigned to.
-func (h hoister) defineShort(s *ast.AssignStmt) bool {
+//
+//	a := 1.5        var a = 1.5
+//	a, b := 2, 3    var ·value·1, b = ·like(&a)(2), 3; func _() { a = ·value·1 }
+func (h *hoister) defineShort(s *ast.AssignStmt) bool {
 	spec := &ast.ValueSpec{Values: s.Rhs}
 	anyNew := false
 	for _, e := range s.Lhs {
@@ -173,7 +201,7 @@ func (h hoister) defineShort(s *ast.AssignStmt) bool {
 		}
 		ident := func(name string) *ast.Ident { return &ast.Ident{NamePos: id.NamePos, Name: name} }
 		if len(s.Rhs) == len(s.Lhs) { // an untyped value takes the variable's type
-			like := call(h.intrinsic(id.Pos(), Like), &ast.UnaryExpr{OpPos: id.Pos(), Op: token.AND, X: ident(existing)})
+			like := call(ident(h.intrinsic(Like)), &ast.UnaryExpr{OpPos: id.Pos(), Op: token.AND, X: ident(existing)})
 			spec.Values[i] = call(like, spec.Values[i])
 		}
 		id.Name = h.hiddenName(scratch)
@@ -184,16 +212,6 @@ func (h hoister) defineShort(s *ast.AssignStmt) bool {
 		h.add(assignment)
 	}
 	return true
-}
-
-func (d *draft) hiddenName(name string) string {
-	d.hiddenNames++
-	return fmt.Sprint(name, marker, d.hiddenNames)
-}
-
-// call makes fn(arg), which covers the same text as arg.
-func call(fn, arg ast.Expr) *ast.CallExpr {
-	return &ast.CallExpr{Fun: fn, Lparen: arg.Pos(), Args: []ast.Expr{arg}, Rparen: arg.End() - 1}
 }
 
 // scratch starts the names of variables that only carry a value to an assignment.

@@ -34,12 +34,11 @@ func IntrinsicOf(fn ast.Expr) (Intrinsic, bool) {
 	return "", false
 }
 
-func (d *draft) intrinsic(pos token.Pos, name Intrinsic) *ast.Ident {
-	d.injected[string(name)] = types.NewFunc(token.NoPos, nil, string(name), d.signatureOf(name))
-	return &ast.Ident{NamePos: pos, Name: string(name)}
+func (n *namespace) intrinsic(name Intrinsic) string {
+	return n.inject(types.NewFunc(token.NoPos, nil, string(name), signatureOf(name, n.library.Int())))
 }
 
-func (d *draft) signatureOf(name Intrinsic) *types.Signature {
+func signatureOf(name Intrinsic, integer types.Type) *types.Signature {
 	function := func(params []*types.TypeParam, from, to types.Type) *types.Signature {
 		tuple := func(t types.Type) *types.Tuple { return types.NewTuple(types.NewParam(token.NoPos, nil, "", t)) }
 		return types.NewSignatureType(nil, nil, params, tuple(from), tuple(to), false)
@@ -48,7 +47,6 @@ func (d *draft) signatureOf(name Intrinsic) *types.Signature {
 		t := types.NewTypeParam(types.NewTypeName(token.NoPos, nil, "T", nil), types.NewInterfaceType(nil, nil).Complete())
 		return function([]*types.TypeParam{t}, types.NewPointer(t), function(nil, t, t))
 	}
-	integer := d.library.Int()
 	switch name {
 	case FromBig:
 		big, _, _ := types.LookupFieldOrMethod(integer, false, nil, "Big")
@@ -57,11 +55,4 @@ func (d *draft) signatureOf(name Intrinsic) *types.Signature {
 		return function(nil, types.Typ[types.Float64], integer)
 	}
 	return function(nil, integer, integer)
-}
-
-// inject adds an object of ours to the package under a hidden form of name.
-func (d *draft) inject(pos token.Pos, name string, object func(hidden string) types.Object) *ast.Ident {
-	name = d.hiddenName(name)
-	d.injected[name] = object(name)
-	return &ast.Ident{NamePos: pos, Name: name}
 }

@@ -81,7 +81,7 @@ func (w *shapeWriter) named(t *types.Named) {
 	}
 	w.WriteString(obj.Name())
 	if obj.Pkg() != nil && !IsTopLevel(obj) {
-		fmt.Fprintf(&w.Builder, "@%p", obj)
+		fmt.Fprint(&w.Builder, "@", obj.Pos())
 	}
 	if IsUsers(obj) && !w.seen[obj] {
 		w.seen[obj] = true

@@ -2,11 +2,9 @@ package check
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
@@ -28,7 +26,7 @@ type Unit struct {
 	// Answers has the variable ans for those of them whose first value it takes.
 	Answers map[*ast.ExprStmt]*types.Var
 	// Revises holds the statements of Body after which a func may give other
-	// results than before, since something that it uses has been declared again.
+	// results than before, since something that it uses has been declared again or assigned to.
 	Revises map[ast.Stmt]bool
 	// Variables are those that Body defines, in order, Answers included.
 	Variables []*types.Var
@@ -46,134 +44,131 @@ type Unit struct {
 // answerName is the variable that holds the last value shown.
 const answerName = "ans"
 
-func (d *draft) unit(before *Env) (*Unit, Problems) {
-	for id, obj := range d.info.Uses {
-		if original := d.originals[obj]; original != nil {
-			d.info.Uses[id] = original
+// A recorder makes the Unit of a draft that has no errors, and brings the draft's Env up to date.
+type recorder struct {
+	*typing
+	unit *Unit
+}
+
+func record(t *typing, before *Env) (*Unit, error) {
+	for id, obj := range t.info.Uses {
+		if original := t.originals[obj]; original != nil {
+			t.info.Uses[id] = original
 		}
 	}
-	for statement, standIn := range d.standIns {
-		statement.X = standIn.Rhs[0]
+	for statement, operand := range t.operands {
+		statement.X = *operand
 	}
-	u := &Unit{Info: d.info, Body: d.body, Shown: map[*ast.ExprStmt]bool{}, Program: d.part.Program, Env: d.env, before: before}
-	u.Linked = d.linked
+	u := &Unit{
+		Info: t.info, Body: t.body, Program: t.plan.part.Program, Linked: t.linked, Env: t.env, before: before,
+		Shown: map[*ast.ExprStmt]bool{}, Answers: map[*ast.ExprStmt]*types.Var{}, Revises: map[ast.Stmt]bool{},
+	}
+	r := recorder{t, u}
 	if u.Program {
-		u.Body = d.initializers()
+		u.Body = r.initializers()
 	}
-	u.Warnings = slices.Concat(d.powerWarnings(), d.recordDropped(), d.pinWarnings())
-	d.recordDeclarations(u)
-	for _, decl := range d.respelled {
-		id := syntax.DeclaringIdents(decl)[0]
-		renewed := d.env.entries[id.Name]
-		renewed.object = d.info.Defs[id]
-		d.env.entries[id.Name] = renewed
-	}
-	for _, id := range d.defined {
-		v := d.info.Defs[id].(*types.Var)
-		u.Variables = append(u.Variables, v)
-		earlier, existed := d.env.entries[Plain(id.Name)]
-		d.env.entries[Plain(id.Name)] = entry{object: lasting(v), casual: !isFunc(v.Type()) && (!existed || earlier.casual)}
-	}
-	d.recordClosures()
-	u.Warnings = slices.Concat(u.Warnings, d.prematureWarnings(before), d.staleWarnings())
-	d.markShown(u)
-	d.callEntryPoints(u)
-	if u.Program && d.mode == Script && !u.Main {
+	warnOfMisreadOperators(t)
+	r.recordDropped()
+	warnOfOldTypes(t)
+	r.recordDeclarations()
+	r.recordVariables()
+	warnOfEarlyCalls(t, before)
+	r.markShown()
+	r.callEntryPoints()
+	r.followStatements()
+	r.warnOfStaleClosures()
+	if u.Program && t.plan.mode == Script && !u.Main {
 		return nil, Problems{{Message: "function main is undeclared in the main package"}}
 	}
+	u.Warnings = t.warnings
 	return u, nil
 }
 
-// lasting returns v under the name that later cells know it by.
-func lasting(v *types.Var) *types.Var {
+// withPlainName returns v under the name that later cells know it by.
+func withPlainName(v *types.Var) *types.Var {
 	return types.NewVar(v.Pos(), v.Pkg(), Plain(v.Name()), v.Type())
 }
 
-func (d *draft) recordDeclarations(u *Unit) {
-	for _, p := range d.declarations {
-		u.Declarations = append(u.Declarations, p.tree)
-		kept := &declaration{chunk: p.chunk, order: p.order, uses: map[string]bool{}}
-		references(p.tree, func(id *ast.Ident, _ ast.Expr) {
-			if obj := d.info.Uses[id]; obj != nil && (!IsUsers(obj) || IsTopLevel(obj)) {
-				kept.uses[Plain(id.Name)] = true
-			}
-		})
-		_, isFuncDecl := p.tree.(*ast.FuncDecl)
+func (r recorder) recordDeclarations() {
+	for _, p := range r.declarations {
+		r.unit.Declarations = append(r.unit.Declarations, p.tree)
+		kept := &declaration{chunk: p.chunk, order: p.order, uses: map[string]bool{}, closures: closureFactsOf(r.typing, p.tree)}
+		for name := range r.uses(p.tree) {
+			kept.uses[name] = true
+		}
+		for name := range kept.closures.captured {
+			kept.closures.captured[name], r.env.inLiterals = nil, r.env.inLiterals.with(name, true) // it is looked up when the function is called
+		}
 		for _, id := range syntax.DeclaringIdents(p.tree) {
 			name := id.Name
-			if isFuncDecl && len(p.names) == 1 {
+			if isA[*ast.FuncDecl](p.tree) && len(p.names) == 1 {
 				name = p.names[0]
 			}
 			if slices.Contains(p.names, name) {
-				d.env.entries[name] = entry{object: d.info.Defs[id], declaration: kept}
+				r.env.set(name, entry{object: r.info.Defs[id], declaration: kept})
 			}
 		}
+	}
+}
+
+func (r recorder) recordVariables() {
+	for _, decl := range r.carried {
+		id := syntax.DeclaringIdents(decl)[0]
+		renewed := r.env.entry(id.Name)
+		renewed.object = r.info.Defs[id]
+		r.env.set(id.Name, renewed)
+	}
+	for _, id := range r.defined {
+		v, earlier := r.info.Defs[id].(*types.Var), r.env.entry(Plain(id.Name))
+		r.unit.Variables = append(r.unit.Variables, v)
+		onlyData := !isFunc(v.Type()) && (!earlier.exists() || earlier.onlyData)
+		r.env.set(Plain(id.Name), entry{object: withPlainName(v), onlyData: onlyData, captured: earlier.captured})
 	}
 }
 
 // recordDropped keeps the declarations that no longer compile, as text. They
 // come back when a name that they mention is declared again.
-func (d *draft) recordDropped() []Problem {
-	var warnings []Problem
-	replacements := map[*declaration]*declaration{}
-	for _, name := range slices.Sorted(maps.Keys(d.env.entries)) {
-		old := d.env.entries[name].declaration
-		problem := d.dropped[old]
-		if problem == nil {
-			continue
+func (r recorder) recordDropped() {
+	warnings := map[string]Problem{}
+	for old, problem := range r.dropped {
+		file, _ := r.parser.Parse(old.chunk)
+		broken := &declaration{chunk: old.chunk, order: old.order, uses: map[string]bool{}, broken: problem}
+		references(file.Decls[0], func(id *ast.Ident, _ ast.Expr) { broken.uses[id.Name] = true })
+		names := slices.DeleteFunc(syntax.DeclaredNames(file.Decls[0]), func(name string) bool { return r.env.entry(name).declaration != old })
+		for _, name := range names {
+			r.env.set(name, entry{declaration: broken})
 		}
-		if replacements[old] == nil {
-			broken := &declaration{chunk: old.chunk, order: old.order, uses: map[string]bool{}, broken: problem}
-			file, _ := d.parser.Parse(old.chunk)
-			references(file.Decls[0], func(id *ast.Ident, _ ast.Expr) { broken.uses[id.Name] = true })
-			replacements[old] = broken
-			if old.broken == nil {
-				warnings = append(warnings, Problem{
-					Position: problem.Position, Message: name + " no longer compiles: " + problem.Message,
-					Hint: "it is set aside until it, or what it uses, is declared again",
-				})
+		if old.broken == nil && len(names) > 0 {
+			warnings[slices.Min(names)] = Problem{
+				Position: problem.Position, Message: slices.Min(names) + " no longer compiles: " + problem.Message,
+				Hint: "it is set aside until it, or what it uses, is declared again",
 			}
 		}
-		d.env.entries[name] = entry{declaration: replacements[old]}
 	}
-	return warnings
-}
-
-// pinWarnings names the variables whose type this unit has just replaced.
-func (d *draft) pinWarnings() []Problem {
-	var names []string
-	for _, name := range slices.Sorted(maps.Keys(d.pinned)) {
-		current := false
-		visitUserTypes(d.env.Lookup(name).Type(), func(t *types.TypeName) { current = current || d.env.Lookup(t.Name()) == t })
-		if current && !d.defines(name) && !d.env.entries[name].automatic {
-			names = append(names, name)
-		}
+	for _, name := range slices.Sorted(maps.Keys(warnings)) {
+		r.warnings = append(r.warnings, warnings[name])
 	}
-	if names == nil {
-		return nil
-	}
-	return []Problem{{Message: "these variables keep their values and their earlier type: " + strings.Join(names, ", ")}}
 }
 
 // initializers sets a program's variables in the order that Go prescribes.
-func (d *draft) initializers() []ast.Stmt {
+func (r recorder) initializers() []ast.Stmt {
 	var body []ast.Stmt
 	define := func(variables []*types.Var, values ...ast.Expr) {
 		spec := &ast.ValueSpec{Values: values}
 		for _, v := range variables {
 			id := &ast.Ident{NamePos: v.Pos(), Name: v.Name()}
-			d.info.Defs[id], spec.Names = v, append(spec.Names, id)
+			r.info.Defs[id], spec.Names = v, append(spec.Names, id)
 		}
-		body = append(body, &ast.DeclStmt{Decl: &ast.GenDecl{Tok: token.VAR, Specs: []ast.Spec{spec}}})
+		body = append(body, &ast.DeclStmt{Decl: varDecl(spec)})
 	}
-	for _, group := range d.variables {
+	for _, group := range r.variables {
 		for _, spec := range group.(*ast.GenDecl).Specs {
 			if spec := spec.(*ast.ValueSpec); spec.Values == nil {
-				body = append(body, &ast.DeclStmt{Decl: &ast.GenDecl{Tok: token.VAR, Specs: []ast.Spec{spec}}})
+				body = append(body, &ast.DeclStmt{Decl: varDecl(spec)})
 			}
 		}
 	}
-	for _, initializer := range d.info.InitOrder {
+	for _, initializer := range r.info.InitOrder {
 		define(initializer.Lhs, initializer.Rhs)
 	}
 	return body
@@ -181,17 +176,18 @@ func (d *draft) initializers() []ast.Stmt {
 
 // callEntryPoints calls the init functions, and main if the text is a program
 // or a script that would otherwise do nothing.
-func (d *draft) callEntryPoints(u *Unit) {
+func (r recorder) callEntryPoints() {
+	u := r.unit
 	var inits, main []ast.Stmt
-	for _, p := range d.declarations {
+	for _, p := range r.declarations {
 		fn, ok := p.tree.(*ast.FuncDecl)
 		if !ok || fn.Recv != nil || p.earlier {
 			continue
 		}
 		id := ast.NewIdent(fn.Name.Name)
 		invocation := &ast.CallExpr{Fun: id}
-		d.info.Uses[id] = d.info.Defs[fn.Name]
-		d.info.Types[invocation] = types.TypeAndValue{Type: types.NewTuple()}
+		r.info.Uses[id] = r.info.Defs[fn.Name]
+		r.info.Types[invocation] = types.TypeAndValue{Type: types.NewTuple()}
 		switch id.Name {
 		case "init":
 			inits = append(inits, &ast.ExprStmt{X: invocation})
@@ -202,7 +198,7 @@ func (d *draft) callEntryPoints(u *Unit) {
 	firstAction := slices.IndexFunc(u.Body, syntax.IsAction)
 	if firstAction < 0 {
 		firstAction = len(u.Body)
-		u.Main = main != nil && (u.Program || d.mode == Script && d.last)
+		u.Main = main != nil && (u.Program || r.plan.mode == Script && r.plan.last)
 	}
 	u.Body = slices.Insert(u.Body, firstAction, inits...)
 	if u.Main {
@@ -210,46 +206,40 @@ func (d *draft) callEntryPoints(u *Unit) {
 	}
 }
 
-func (d *draft) markShown(u *Unit) {
+// markShown fills the unit's Shown and Answers.
+func (r recorder) markShown() {
+	u, existing := r.unit, r.env.entry(answerName)
+	isAutomatic := r.plan.mode != Silent && (!existing.exists() || existing.automatic)
+	var last *ast.ExprStmt
 	for i, s := range u.Body {
 		e, ok := s.(*ast.ExprStmt)
-		isLast := i == len(u.Body)-1
-		if !ok || d.mode != Script && (!isLast || !d.last) {
+		if !ok || r.plan.mode != Script && (i < len(u.Body)-1 || !r.plan.last) || firstResult(r.recorded(e.X)) == nil {
 			continue
 		}
-		first := d.info.TypeOf(e.X)
-		if tuple, ok := first.(*types.Tuple); ok {
-			if tuple.Len() == 0 {
-				continue
-			}
-			first = tuple.At(0).Type()
+		if u.Shown[e] = true; !Routine(r.info, e.X) {
+			last = e
 		}
-		u.Shown[e] = true
-		if existing, ok := d.env.entries[answerName]; isLast && d.mode != Silent && (!ok || existing.automatic) && !Routine(d.info, e.X) {
-			answer := types.NewVar(e.Pos(), d.pkg, answerName, types.Default(first))
-			u.Answers, u.Variables = map[*ast.ExprStmt]*types.Var{e: answer}, append(u.Variables, answer)
-			d.env.entries[answerName] = entry{object: answer, automatic: true}
+		if id := r.answers[e]; id != nil {
+			u.Answers[e] = r.info.Defs[id].(*types.Var)
+			if isAutomatic {
+				u.Variables = append(u.Variables, u.Answers[e])
+			}
 		}
 	}
+	if last == nil || !isAutomatic {
+		return
+	}
+	if u.Answers[last] == nil {
+		u.Answers[last] = types.NewVar(last.Pos(), r.pkg, answerName, types.Default(firstResult(r.recorded(last.X))))
+		u.Variables = append(u.Variables, u.Answers[last])
+	}
+	r.env.set(answerName, entry{object: withPlainName(u.Answers[last]), automatic: true})
 }
 
-// Routine reports whether e is a call made for its effect, whose results are
-// worth showing only if the last is an error that is not nil: fmt.Println,
-// fmt.Scan, a Write, or any call that returns only an error.
-func Routine(info *types.Info, e ast.Expr) bool {
-	invocation, ok := ast.Unparen(e).(*ast.CallExpr)
-	if !ok {
-		return false
+// firstResult returns the type of the first value of an expression of type t, or nil if it has none.
+func firstResult(t types.Type) types.Type {
+	if isA[*types.Tuple](t) {
+		return append(Components(t), nil)[0]
 	}
-	isError := func(t types.Type) bool { return t == types.Universe.Lookup("error").Type() }
-	results, ok := info.TypeOf(e).(*types.Tuple)
-	if !ok {
-		return isError(info.TypeOf(e))
-	}
-	selector, ok := ast.Unparen(invocation.Fun).(*ast.SelectorExpr)
-	if !ok || results.Len() != 2 || !isError(results.At(1).Type()) {
-		return false
-	}
-	fn := info.Uses[selector.Sel]
-	return fn.Pkg() != nil && fn.Pkg().Path() == "fmt" || strings.HasPrefix(fn.Name(), "Write") || fn.Name() == "Copy"
+	return t
 }

@@ -1,8 +1,11 @@
 package check
 
 import (
+	"cmp"
+	"context"
 	"go/ast"
 	"go/parser"
+	"go/token"
 	"go/types"
 	"maps"
 	"slices"
@@ -14,8 +17,8 @@ import (
 
 // A View is what can be named at one place in code that may be unfinished.
 type View struct {
-	draft *draft
-	scope *types.Scope
+	typing *typing
+	scope  *types.Scope
 	// literal has an element that starts at the cursor.
 	literal *ast.CompositeLit
 }
@@ -26,15 +29,13 @@ const cursorName = "cursor__"
 // ViewAt checks the code before the cursor as far as it can.
 func (c *Checker) ViewAt(env *Env, code string, cursor int) View {
 	text := strings.TrimRightFunc(code[:cursor], func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }) + cursorName
-	d := c.newDraft(env, newPlan(syntax.Fragment(text), Silent, true))
-	_ = d.assemble() // an unknown package just has no names
-	d.typeCheck()
-	v := View{draft: d, scope: d.scope}
-	ast.PreorderStack(d.file, nil, func(n ast.Node, stack []ast.Node) bool {
+	t := c.typeFragment(env, text)
+	v := View{typing: t, scope: t.scope}
+	ast.PreorderStack(t.file, nil, func(n ast.Node, stack []ast.Node) bool {
 		if id, ok := n.(*ast.Ident); ok && id.Name == cursorName {
 			v.literal, _ = stack[len(stack)-1].(*ast.CompositeLit)
 			for _, outer := range stack {
-				if scope := d.info.Scopes[functionType(outer)]; scope != nil {
+				if scope := t.info.Scopes[functionType(outer)]; scope != nil {
 					v.scope = scope
 				}
 			}
@@ -42,6 +43,14 @@ func (c *Checker) ViewAt(env *Env, code string, cursor int) View {
 		return true
 	})
 	return v
+}
+
+func (c *Checker) typeFragment(env *Env, code string) *typing {
+	ctx := context.Background() // it never ends, so there are no errors
+	_ = c.waitUntilIdle(ctx)
+	d, _ := c.assemble(env, newPlan(syntax.Fragment(code), Silent, true)) // an unknown package just has no names
+	t, _ := d.typeCheck(ctx)
+	return t
 }
 
 // functionType returns the node under which go/types records the scope of n.
@@ -61,50 +70,46 @@ func (v View) visible() map[string]types.Object {
 	add := func(obj types.Object) {
 		name := Plain(obj.Name())
 		if variable, ok := obj.(*types.Var); ok {
-			obj = lasting(variable)
+			obj = withPlainName(variable)
 		}
-		if objects[name] == nil && name != cursorName {
+		if objects[name] == nil && name != cursorName && token.IsIdentifier(name) {
 			objects[name] = obj
 		}
 	}
-	top := v.draft.scope
+	top := v.typing.scope
 	for scope := v.scope; scope != top && scope != nil; scope = scope.Parent() {
 		for _, name := range scope.Names() {
 			add(scope.Lookup(name))
 		}
 	}
-	for _, id := range slices.Backward(v.draft.defined) {
-		if obj := v.draft.info.Defs[id]; obj != nil {
+	for _, id := range slices.Backward(v.typing.defined) {
+		if obj := v.typing.info.Defs[id]; obj != nil {
 			add(obj)
 		}
 	}
-	for name := range v.draft.declared {
+	for name := range v.typing.declared {
 		if obj := top.Lookup(name); obj != nil {
 			add(obj)
 		}
 	}
-	for name := range v.draft.imports {
-		add(v.draft.env.Lookup(name))
+	for name := range v.typing.imports {
+		add(v.typing.env.Lookup(name))
 	}
 	return objects
 }
 
 // Locals returns what the code has declared that is visible at the cursor, by name.
 func (v View) Locals() []types.Object {
-	return slices.SortedFunc(maps.Values(v.visible()), func(a, b types.Object) int { return strings.Compare(a.Name(), b.Name()) })
+	return slices.SortedFunc(maps.Values(v.visible()), byName)
 }
 
 // Fields returns the keys that a struct literal can still take at the cursor, and
 // whether it needs one.
 func (v View) Fields() (fields []types.Object, keyed bool) {
-	if v.literal == nil || v.draft.info.TypeOf(v.literal) == nil {
+	if v.literal == nil {
 		return nil, false
 	}
-	t := v.draft.info.TypeOf(v.literal).Underlying()
-	if pointer, ok := t.(*types.Pointer); ok { // as in []*T{{
-		t = pointer.Elem().Underlying()
-	}
-	structure, ok := t.(*types.Struct)
+	structure, ok := v.typing.literalType(v.literal).(*types.Struct)
 	if !ok {
 		return nil, false
 	}
@@ -127,34 +132,29 @@ func (v View) Fields() (fields []types.Object, keyed bool) {
 // Resolve returns the type of an expression at the cursor and, for a name or a
 // selector, its object. A package has an object and no type.
 func (v View) Resolve(expr string) (obj types.Object, t types.Type, ok bool) {
-	e, err := parser.ParseExprFrom(v.draft.library.FileSet(), "", expr, parser.SkipObjectResolution)
+	e, err := parser.ParseExpr(expr)
 	if err != nil {
 		return nil, nil, false
 	}
-	d := v.draft.newDraft(v.draft.env, newPlan(syntax.Part{}, Silent, true))
+	names := v.typing.newNamespace(v.typing.env, nil)
 	for name, obj := range v.visible() {
 		if obj.Name() == name {
-			d.env.entries[name] = entry{object: obj}
+			names.env.set(name, entry{object: obj})
 		}
 	}
 	if id, isName := e.(*ast.Ident); isName {
-		if obj = d.resolve(id.Name, true); obj == nil {
-			obj = types.Universe.Lookup(id.Name)
-		}
-		if obj == nil || isImport(obj) {
+		if obj = cmp.Or(names.resolve(id.Name, true), types.Universe.Lookup(id.Name)); obj == nil || isA[*types.PkgName](obj) {
 			return obj, nil, obj != nil
 		}
 		return obj, obj.Type(), true
 	}
-	statement := &ast.ExprStmt{X: e}
-	d.checked = []ast.Stmt{statement}
-	d.file = &ast.File{Name: ast.NewIdent("main"), Decls: []ast.Decl{d.cellFunction()}}
-	d.typeCheck()
-	if selector, isSelector := statement.X.(*ast.SelectorExpr); isSelector {
-		obj = d.info.Uses[selector.Sel]
+	checked := v.typing.typeFragment(names.env, expr)
+	if len(checked.body) != 1 || !isA[*ast.ExprStmt](checked.body[0]) {
+		return nil, nil, false
 	}
-	if t = d.info.TypeOf(statement.X); t == nil && obj != nil {
+	e = ast.Unparen(checked.operand(checked.body[0].(*ast.ExprStmt)))
+	if obj, t = checked.info.Uses[nameOf(e)], checked.recorded(e); t == unknown && obj != nil {
 		t = obj.Type()
 	}
-	return obj, t, t != nil && t != types.Typ[types.Invalid]
+	return obj, t, t != unknown
 }

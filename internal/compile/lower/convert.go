@@ -123,4 +123,3 @@ func (f *function) toString(dst, x value) {
 		vm.Apply(f.b, dst.slot, func(r []rune) string { return string(r) }, x.slot)
 	}
 }
-

@@ -3,6 +3,7 @@ package lower
 import (
 	"go/types"
 	"reflect"
+	"slices"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
 	"github.com/bezout-lab/bezout/internal/run/rtype"
@@ -17,15 +18,18 @@ func (p *Program) variable(v *types.Var) reflect.Value {
 	storage, ok := p.variables[name][shape]
 	if !ok {
 		storage = remember(p, p.variables[name], shape, reflect.New(t).Elem())
+		p.unswept = append(p.unswept, name)
 	}
 	return rtype.At(t, storage.Addr().UnsafePointer()).Value()
 }
 
 // Sweep lets go of the variables that env has replaced, or never had.
 func (p *Program) Sweep(env *check.Env) {
-	for name, shapes := range p.variables {
+	names := slices.AppendSeq(p.unswept, env.Changed(&p.swept))
+	p.swept, p.unswept = *env, nil
+	for _, name := range names {
 		current, ok := env.Lookup(name).(*types.Var)
-		if !ok {
+		if shapes := p.variables[name]; !ok {
 			delete(p.variables, name)
 		} else if len(shapes) > 1 {
 			shape := check.Shape(current.Type())

@@ -28,6 +28,9 @@ type Program struct {
 
 	// variables are by name, then by shape.
 	variables map[string]map[string]reflect.Value
+	// swept is the Env of the last Sweep, and unswept names the variables made since.
+	swept   check.Env
+	unswept []string
 	// functions are by identity, which a redefinition with the same type keeps.
 	functions map[string]*vm.Function
 	generics  map[*types.Func]source

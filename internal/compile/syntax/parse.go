@@ -61,6 +61,16 @@ func (p *Parser) Parse(ch Chunk) (*ast.File, Problems) {
 	return file, Problems{{Position: at, Message: "syntax error: " + message}}
 }
 
+// ParseAt parses an expression that is not the user's, and must be right. All of it has the given position.
+func (p *Parser) ParseAt(text string, at Position) ast.Expr {
+	e, err := parser.ParseExprFrom(p.Files, "", text, parser.SkipObjectResolution)
+	if err != nil {
+		panic(err)
+	}
+	p.origins.Store(p.Files.File(e.Pos()), origin{Span: Span{at.Source, at.Offset, at.Offset}})
+	return e
+}
+
 // Body returns the statements in the tree of a chunk of Statements.
 func Body(file *ast.File) []ast.Stmt {
 	if len(file.Decls) > 0 {

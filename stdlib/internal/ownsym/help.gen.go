@@ -482,7 +482,7 @@ var Docs = []catalog.Doc{
 		Signature: "type Rat\nRat(num, den Int) Rat\nRat(z *big.Rat) Rat",
 		Summary:   "Rat is an exact fraction that works like a built-in number.",
 		Text:      "Rat is an exact fraction that works like a built-in number.\n\nIt has + - * / and the comparisons, and mixes with any integer and with\nconstants such as 0.25. It is a value, always in lowest terms: == and map keys\ncompare by number. Rat(x) converts an integer, a float or a *big.Rat exactly,\nInt(r) truncates, and float64(r) rounds. As in Go, 1/2 alone is 0.\n\nNumerator and denominator are Ints. Each operation costs a gcd or two.",
-		Example:   "",
+		Example:   "> Rat(1, 2) + Rat(1, 3)\n5/6\n> r := Rat(0); for k := 1; k <= 10; k++ { r += Rat(1, k) }; fmt.Println(r, float64(r))\n7381/2520 2.9289682539682538",
 	},
 	{
 		Name:      "Rat.Num",
@@ -490,7 +490,7 @@ var Docs = []catalog.Doc{
 		Signature: "Rat.Num() Int",
 		Summary:   "Num is the numerator in lowest terms, which has the sign of r.",
 		Text:      "Num is the numerator in lowest terms, which has the sign of r.",
-		Example:   "",
+		Example:   "> Rat(6, -4).Num()\n-3",
 	},
 	{
 		Name:      "Rat.Den",
@@ -498,7 +498,7 @@ var Docs = []catalog.Doc{
 		Signature: "Rat.Den() Int",
 		Summary:   "Den is the denominator in lowest terms, which is positive.",
 		Text:      "Den is the denominator in lowest terms, which is positive.",
-		Example:   "",
+		Example:   "> Rat(6, -4).Den()\n2",
 	},
 	{
 		Name:      "Rat.Big",
@@ -506,7 +506,7 @@ var Docs = []catalog.Doc{
 		Signature: "Rat.Big() *big.Rat",
 		Summary:   "Big returns r as a new *big.Rat.",
 		Text:      "Big returns r as a new *big.Rat.",
-		Example:   "",
+		Example:   "> Rat(1, 3).Big().FloatString(5)\n0.33333",
 	},
 	{
 		Name:      "Rat.String",
@@ -514,7 +514,7 @@ var Docs = []catalog.Doc{
 		Signature: "Rat.String() string",
 		Summary:   "String writes r in lowest terms, and a whole number with no denominator.",
 		Text:      "String writes r in lowest terms, and a whole number with no denominator.",
-		Example:   "",
+		Example:   "> Rat(10, 4).String() + \" \" + Rat(8, 4).String()\n5/2 2",
 	},
 	{
 		Name:      "Rat.Format",
@@ -522,7 +522,7 @@ var Docs = []catalog.Doc{
 		Signature: "Rat.Format(s fmt.State, verb rune)",
 		Summary:   "Format writes a fraction for %v, %s and %d.",
 		Text:      "Format writes a fraction for %v, %s and %d. For %f it writes as many exact\ndecimals as the precision asks for, with a half rounded away from zero; %e and\n%g work too.",
-		Example:   "",
+		Example:   "> fmt.Sprintf(\"%v is %.30f\", Rat(1, 7), Rat(1, 7))\n1/7 is 0.142857142857142857142857142857",
 	},
 	{
 		Name:      "Rat.Scan",
@@ -538,7 +538,7 @@ var Docs = []catalog.Doc{
 		Signature: "type Mod\nMod(x, m Int) Mod\nMod(r Rat, m Int) Mod",
 		Summary:   "Mod is an integer modulo m that works like a built-in number.",
 		Text:      "Mod is an integer modulo m that works like a built-in number.\n\nIt has + - * / and ==, mixes with any integer, and prints as its residue, which\nInt(x) gives. Dividing multiplies by an inverse. Two different moduli, or a\ndivisor with no inverse, are errors.\n\nThe zero Mod, and an integer assigned to a Mod, take the modulus of the first\nMod that they meet, and until then are exact integers. So a new []Mod is a\ntable of zeros. As a map's key, an integer takes the modulus of the other keys.\n\nA modulus below 2^64 needs no allocation; one may have up to 75,000 digits.",
-		Example:   "",
+		Example:   "> x := Mod(3, 1e9+7); x*x/7 + 1\n285714290\n> dp := make([]Mod, 101); dp[1] = Mod(1, 1e9+7)\n> for n := 2; n <= 100; n++ { dp[n] = dp[n-1] + dp[n-2] }; dp[100]\n687995182\n> Mod(1, 10) / 4\nerror: 4 has no inverse modulo 10",
 	},
 	{
 		Name:      "Mod.Modulus",
@@ -546,7 +546,7 @@ var Docs = []catalog.Doc{
 		Signature: "Mod.Modulus() Int",
 		Summary:   "Modulus is the modulus of x, or 0 if it has met none yet.",
 		Text:      "Modulus is the modulus of x, or 0 if it has met none yet.",
-		Example:   "",
+		Example:   "> (Mod(3, 7) + 1).Modulus()\n7",
 	},
 	{
 		Name:      "Mod.String",
@@ -554,7 +554,7 @@ var Docs = []catalog.Doc{
 		Signature: "Mod.String() string",
 		Summary:   "String writes the residue alone.",
 		Text:      "String writes the residue alone.",
-		Example:   "",
+		Example:   "> Mod(-1, 7).String()\n6",
 	},
 	{
 		Name:      "Mod.Format",
@@ -562,7 +562,7 @@ var Docs = []catalog.Doc{
 		Signature: "Mod.Format(s fmt.State, verb rune)",
 		Summary:   "Format writes the residue, with the verbs and flags of an Int.",
 		Text:      "Format writes the residue, with the verbs and flags of an Int.",
-		Example:   "",
+		Example:   "> fmt.Sprintf(\"%09d\", Mod(1e9+42, 1e9))\n000000042",
 	},
 	{
 		Name:      "Mod.Scan",
@@ -570,7 +570,7 @@ var Docs = []catalog.Doc{
 		Signature: "Mod.Scan(s fmt.ScanState, verb rune) error",
 		Summary:   "Scan lets fmt.Scan and its kin read an integer into a Mod, which keeps its modulus.",
 		Text:      "Scan lets fmt.Scan and its kin read an integer into a Mod, which keeps its modulus.",
-		Example:   "",
+		Example:   "> x := Mod(0, 7)\n> fmt.Sscan(\"100\", &x); x\n2",
 	},
 	{
 		Name:      "pow",
@@ -578,7 +578,7 @@ var Docs = []catalog.Doc{
 		Signature: "pow(x, n Int) Int\npow(x Rat, n Int) Rat\npow(x Mod, n Int) Mod",
 		Summary:   "pow is x to the power n: a Rat or a Mod if x is one, and otherwise an Int.",
 		Text:      "pow is x to the power n: a Rat or a Mod if x is one, and otherwise an Int.\n\nn may be negative only for a Rat or a Mod, and pow(0, 0) is 1. An Int may have\n2^24 bits, about five million digits, and costs a few multiplications of its\nsize. A Mod costs up to two multiplications for each bit of n.",
-		Example:   "> pow(2, 100)\n1267650600228229401496703205376",
+		Example:   "> pow(2, 100)\n1267650600228229401496703205376\n> fmt.Println(pow(Rat(2, 3), -2), pow(Mod(2, 1e9+7), 1e18))\n9/4 719476260",
 	},
 	{
 		Name:      "isPrime",
