@@ -49,7 +49,7 @@ func (k *Kernel) execute(ctx context.Context, r *request) (object, error) {
 	k.input.begin(r.Message, content.AllowStdin)
 	result, err := k.eval(cellCtx, cell)
 	k.input.end()
-	k.output.endProgress()
+	k.output.endCell()
 
 	payload := []object{}
 	if exit := (*session.ExitError)(nil); errors.As(err, &exit) && exit.Code == 0 {

@@ -47,7 +47,7 @@ func (o *output) begin(request *wire.Message, batch bool) {
 	o.flushPending(true)
 	o.eraseProgress()
 	o.parent, o.batch, o.shown, o.pacer = request, batch, false, pacer{}
-	o.bar.id, o.bar.spent, o.capture = "", 0, nil
+	o.bar.id, o.bar.spent = "", 0
 }
 
 type audibleKey struct{}

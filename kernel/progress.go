@@ -62,11 +62,11 @@ func (o *output) publishProgress(msgType string, data object) {
 	o.publish(o.parent, msgType, object{"data": data, "metadata": object{}, "transient": object{"display_id": o.bar.id}})
 }
 
-// endProgress forgets the computations that a cell has abandoned.
-func (o *output) endProgress() {
+// endCell forgets the computations and the drawing that a cell has abandoned.
+func (o *output) endCell() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.bar.running = nil
+	o.bar.running, o.capture = nil, nil
 	o.eraseProgress()
 }
 

@@ -14,9 +14,10 @@ from nbclient import NotebookClient
 
 
 def tidy(outputs):
-    """Undoes what depends on timing: how streams are cut."""
+    """Joins the pieces of a stream, and keeps of a slider only its value, since its widgets end with the kernel."""
     kept = []
     for output in outputs:
+        output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
         if output.output_type == "stream" and kept and kept[-1].get("name") == output.name:
             kept[-1].text += output.text
         else:
@@ -40,7 +41,7 @@ def run(stored):
     notebook = copy.deepcopy(stored)
     with tempfile.TemporaryDirectory() as directory:
         resources = {"metadata": {"path": directory}}
-        NotebookClient(notebook, timeout=300, record_timing=False, resources=resources).execute()
+        NotebookClient(notebook, timeout=300, record_timing=False, store_widget_state=False, resources=resources).execute()
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = tidy(cell.outputs)
