@@ -124,7 +124,7 @@ func (e *Engine) declaredBy(source *syntax.Source) (d declared) {
 func (d declared) cut(source *syntax.Source, offset int) (kept, failing string) {
 	parser := syntax.Parser{Files: token.NewFileSet()}
 	at := func(pos token.Pos) int { return parser.Position(pos).Offset }
-	parts, _ := syntax.Parts(source) // it has been compiled
+	parts, _ := parser.Parts(source) // it has been compiled
 	for _, part := range parts {
 		if kept != "" && !strings.HasSuffix(kept, syntax.CellMarker) {
 			kept += syntax.CellMarker

@@ -79,20 +79,20 @@ func focusOn(code string, cursor int) focus {
 		isGo := func(_, _ string, negated bool) bool {
 			return !negated || !strings.Contains(strings.TrimLeft(content, " \t!"), " ")
 		}
-		p := magicOn(strings.TrimSpace(line), "", isGo)
-		m := findMagic(p.magic)
+		p := syntax.Magics{IsGo: isGo}.On(line, "")
+		m := findMagic(p.Magic)
 		name := ""
-		if words := strings.Fields(line); p.magic != "" && strings.HasPrefix(words[0], "%") {
+		if words := strings.Fields(line); p.Magic != "" && strings.HasPrefix(words[0], "%") {
 			name = words[0]
 		}
 		switch {
-		case p.magic == "" || syntax.StatusOf(text.String()) == Incomplete:
+		case p.Magic == "" || syntax.StatusOf(text.String()) == Incomplete:
 		case name == "" && m.takes == takesTopic:
 			line = strings.ReplaceAll(line, "?", " ")
 		case hasCursor && name != "" && column <= strings.Index(line, name)+len(name):
 			f.onMagicName = true
 		case m != nil && (m.takes.isGo() || m.takes == takesTopic && hasCursor):
-			line = blankOut(line, name)
+			line = syntax.BlankOut(line, name)
 		case hasCursor && m != nil:
 			f.argument = m.takes
 		case hasCursor:

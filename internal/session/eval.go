@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 	"github.com/bezout-lab/bezout/internal/engine"
 )
 
@@ -38,18 +39,18 @@ func (s *Session) evalParts(ctx context.Context, cell Cell) (result Result, err 
 		if ctx.Err() != nil {
 			return Result{}, ErrInterrupted
 		}
-		p := firstPart(rest.Code, s.isGoLine)
+		p := s.firstPiece(rest.Code)
 		here := rest
-		here.Code, rest.Code = rest.Code[:p.size], rest.Code[p.size:]
+		here.Code, rest.Code = rest.Code[:p.Size], rest.Code[p.Size:]
 		rest.Line += strings.Count(here.Code, "\n")
-		if p.magic == "" && isBlank(here.Code) {
+		if p.Magic == "" && syntax.IsBlank(here.Code) {
 			if !cell.Silent {
 				s.record(here.Code)
 			}
 			continue
 		}
 		s.showEarly(result)
-		if p.magic == "" {
+		if p.Magic == "" {
 			result, err = s.recorded(s.Engine.Eval(ctx, here))
 		} else {
 			result, err = s.runMagic(ctx, p, here)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -146,13 +147,13 @@ func createJournal(dir string) (string, error) {
 	}
 }
 
-var journalName = lazyRegexp(`^\d{8}-\d{6}-(\d+)-\d+\.bez$`)
+var journalName = regexp.MustCompile(`^\d{8}-\d{6}-(\d+)-\d+\.bez$`)
 
 // finishedJournals returns the journals whose processes have ended, oldest first.
 func finishedJournals(dir string) (paths []string) {
 	entries, _ := os.ReadDir(dir) // there may be none yet
 	for _, entry := range entries {
-		if m := journalName().FindStringSubmatch(entry.Name()); m != nil {
+		if m := journalName.FindStringSubmatch(entry.Name()); m != nil {
 			if pid, err := strconv.Atoi(m[1]); err == nil && !isRunning(pid) {
 				paths = append(paths, filepath.Join(dir, entry.Name()))
 			}

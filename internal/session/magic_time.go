@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
 // timed runs f, and tells apart the time that it spent compiling native code.
@@ -44,11 +46,11 @@ const (
 
 func (s *Session) magicTimeit(ctx context.Context, code string, cell Cell) (Result, error) {
 	if strings.HasPrefix(strings.TrimSpace(code), nativeMagic) {
-		code, cell.Native = blankOut(code, nativeMagic), true
+		code, cell.Native = syntax.BlankOut(code, nativeMagic), true
 	}
-	if p := firstPart(code, s.isGoLine); p.magic != "" || p.size < len(code) {
+	if p := s.firstPiece(code); p.Magic != "" || p.Size < len(code) {
 		return Result{}, errors.New("only Go can be repeated, not a magic or a command")
-	} else if isBlank(code) {
+	} else if syntax.IsBlank(code) {
 		return Result{}, errUsage
 	}
 	cell.Code = code

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 	"github.com/bezout-lab/bezout/internal/engine"
 )
 
@@ -134,17 +135,17 @@ func (m *magic) synopsis() string {
 // errUsage is a magic's answer to an argument of the wrong form.
 var errUsage = errors.New("usage")
 
-func (s *Session) runMagic(ctx context.Context, p part, cell Cell) (Result, error) {
-	m := findMagic(p.magic)
+func (s *Session) runMagic(ctx context.Context, p syntax.Piece, cell Cell) (Result, error) {
+	m := findMagic(p.Magic)
 	var result Result
 	var err error
 	switch {
 	case m == nil:
-		err = fmt.Errorf("there is no magic %s; %s", p.magic, cmp.Or(otherKernelsMagics[p.magic], hintFor(p.magic, magicNames())))
-	case m.takes == takesNothing && p.argument != "", m.takes.isGo() && isBlank(p.argument):
+		err = fmt.Errorf("there is no magic %s; %s", p.Magic, cmp.Or(otherKernelsMagics[p.Magic], hintFor(p.Magic, magicNames())))
+	case m.takes == takesNothing && p.Argument != "", m.takes.isGo() && syntax.IsBlank(p.Argument):
 		err = errUsage
 	default:
-		result, err = m.run(s, ctx, p.argument, cell)
+		result, err = m.run(s, ctx, p.Argument, cell)
 	}
 	switch err.(type) {
 	case nil, *Error, *ExitError:

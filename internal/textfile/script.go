@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"go/scanner"
 	"go/token"
 	"io"
 	"io/fs"
 	"os"
 	"unicode/utf8"
+
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
 // MaxScriptSize is the size in bytes of the largest script.
@@ -60,18 +61,11 @@ func MendComments(name string, line int, code []byte) ([]byte, error) {
 	if utf8.Valid(code) {
 		return code, nil
 	}
-	file := token.NewFileSet().AddFile(name, -1, len(code))
-	var s scanner.Scanner
-	s.Init(file, code, nil, scanner.ScanComments)
-	for {
-		pos, tok, literal := s.Scan()
-		switch {
-		case tok == token.EOF:
-			return bytes.ToValidUTF8(code, []byte("\uFFFD")), nil
-		case tok == token.COMMENT:
-		case !utf8.ValidString(literal) || tok == token.ILLEGAL && code[file.Offset(pos)] >= utf8.RuneSelf && literal == "\uFFFD":
+	for t := range syntax.Words(string(code)) {
+		if !utf8.ValidString(t.Text) || t.Kind == token.ILLEGAL && t.Text == "\uFFFD" {
 			return nil, fmt.Errorf("%s:%d: this line is not in UTF-8 or UTF-16; save the file as UTF-8",
-				name, line-1+file.PositionFor(pos, false).Line)
+				name, line+bytes.Count(code[:t.Start], []byte("\n")))
 		}
 	}
+	return bytes.ToValidUTF8(code, []byte("\uFFFD")), nil
 }

@@ -73,7 +73,7 @@ const (
 // Check returns the units of a cell, to be run in order. The error is
 // syntax.Problems, or that of ctx.
 func (c *Checker) Check(ctx context.Context, env *Env, source *Source, mode Mode) ([]*Unit, error) {
-	parts, problems := syntax.Parts(source)
+	parts, problems := c.parser.Parts(source)
 	if problems != nil {
 		problems[0].Hint = cmp.Or(problems[0].Hint, hintHabit(problems[0]))
 		return nil, problems

@@ -41,6 +41,8 @@ func FuzzCheck(f *testing.F) {
 		"x := 1; x := x + H(3); x", "func (t T) m() { t.n++ }; type T struct{ n int }", "package main\nvar a, b = f()\nfunc main() {}",
 		"import . \"math\"; const c = 1 << 900; Sqrt(2)\n// %%\nans", "L: for range 3 { goto L }; a, b := 1, 2; b, c := a, 1e2000",
 		"type S[T any] []T; func g[T cmp.Ordered](s S[T]) T { return min(s[0], 1) }; var y Int = gcd(1e30, len(`a`))",
+		"n := 70; r := Rat(1<<n, 3) + pow(Mod(n, 1e9+7), 1e18%7).Modulus(); var g, a, b int = egcd(1<<n, abs(-1e3)); sum([]int{g})",
+		"seq(1, H(3), isqrt); counts(1e1, wythoff.Win); for range 1e3 { x = slices.Insert(x, 0, T{n: mex([]Int{1}...)}) }; 1e18 + 3",
 	} {
 		f.Add(seed)
 	}
@@ -52,7 +54,10 @@ func FuzzCheck(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		source := &Source{Text: text}
 		checker := New(library)
-		checker.ViewAt(earlier[0].Env, text, len(text)).Locals()
+		view := checker.ViewAt(earlier[0].Env, text, len(text))
+		if view.Locals(); checker.typeFragment(earlier[0].Env, text).rounds == maxRounds {
+			t.Fatal("the passes never settle")
+		}
 		_, err := checker.Check(t.Context(), earlier[0].Env, source, Cell)
 		problems, ok := errors.AsType[Problems](err)
 		if err != nil && !ok {

@@ -14,7 +14,7 @@ func Format(source *Source) (string, Problems) {
 			return string(text), nil
 		}
 	}
-	parts, problems := Parts(source)
+	parts, problems := new(Parser).Parts(source)
 	if problems != nil {
 		return "", problems
 	}

@@ -13,9 +13,11 @@ import (
 
 // A Parser makes trees of chunks, and remembers where in the user's text they are.
 type Parser struct {
-	// Files gets the positions of the trees.
+	// Files gets the positions of the trees. If it is nil, the Parser makes its own.
 	Files   *token.FileSet
 	origins sync.Map // of *token.File to origin
+	// unused has the trees that the last call of Parts has made, until Parse hands them out.
+	unused map[Chunk]*ast.File
 }
 
 // An origin says which span a parsed file holds, after a prefix of ours.
@@ -40,12 +42,19 @@ func (p *Parser) Position(pos token.Pos) Position {
 
 // Parse returns a new tree for a chunk, as much of it as could be read. For statements, see Body.
 func (p *Parser) Parse(ch Chunk) (*ast.File, Problems) {
+	if file := p.unused[ch]; file != nil {
+		delete(p.unused, ch)
+		return file, nil
+	}
 	prefix, suffix := "package main;", "\n"
 	switch ch.Kind {
 	case Statements:
 		prefix, suffix = "package main;func _(){", "\n}"
 	case packageClause:
 		prefix = ""
+	}
+	if p.Files == nil {
+		p.Files = token.NewFileSet()
 	}
 	from := origin{ch.Span, len(prefix)}
 	file, err := parser.ParseFile(p.Files, ch.Source.Name, prefix+ch.Text()+suffix, parser.SkipObjectResolution)
@@ -105,7 +114,7 @@ func (p Part) Cut(offset int) (head, tail Part) {
 }
 
 // Parts reads a whole cell or script, or gives its first syntax error.
-func Parts(source *Source) ([]Part, Problems) { return outlineOf(source).parts(source) }
+func (p *Parser) Parts(source *Source) ([]Part, Problems) { return p.parts(source, outlineOf(source)) }
 
 // Fragment reads code that may be unfinished or wrong as one part, and closes its brackets.
 func Fragment(code string) Part {
@@ -116,7 +125,7 @@ func Fragment(code string) Part {
 	return Part{Chunks: slices.DeleteFunc(outlineOf(source).chunks(source), func(ch Chunk) bool { return ch.Kind > Declaration })}
 }
 
-func (o outline) parts(source *Source) ([]Part, Problems) {
+func (p *Parser) parts(source *Source, o outline) ([]Part, Problems) {
 	if o.problem != nil {
 		return nil, o.problem
 	}
@@ -124,7 +133,7 @@ func (o outline) parts(source *Source) ([]Part, Problems) {
 		last := o.open[n-1]
 		return nil, source.problem(last.Start, "syntax error: this %s has no %s", last.Kind, closers[last.Kind])
 	}
-	p := Parser{Files: token.NewFileSet()}
+	p.unused = map[Chunk]*ast.File{}
 	parts, declared := []Part{{}}, map[string]bool{}
 	startPart := func() { parts, declared = append(parts, Part{}), map[string]bool{} }
 	for _, ch := range o.chunks(source) {
@@ -163,7 +172,7 @@ func (o outline) parts(source *Source) ([]Part, Problems) {
 			}
 		}
 		current = &parts[len(parts)-1]
-		current.Chunks = append(current.Chunks, ch)
+		current.Chunks, p.unused[ch] = append(current.Chunks, ch), file
 	}
 	return parts, nil
 }

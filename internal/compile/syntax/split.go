@@ -73,7 +73,7 @@ func StatusOf(code string) Status {
 	if o.isUnfinished() {
 		return Incomplete
 	}
-	if _, problems := o.parts(source); problems != nil {
+	if _, problems := new(Parser).parts(source, o); problems != nil {
 		return Invalid
 	}
 	return Complete

@@ -63,7 +63,7 @@ func TestLimits(t *testing.T) {
 		"nested more than": strings.Repeat("(", MaxNesting+1),
 		"larger than":      strings.Repeat(" ", MaxSourceBytes+1),
 	} {
-		if _, err := Parts(&Source{Text: text}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := new(Parser).Parts(&Source{Text: text}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
