@@ -1,6 +1,7 @@
 package guess
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -78,6 +79,14 @@ func wythoff(t int) func(piles, func(piles)) {
 			}
 		}
 	}
+}
+
+// beattyPair is true at the pairs (⌊kα⌋, ⌊kβ⌋).
+func beattyPair(alpha, beta float64) func(...int) bool {
+	return pair(func(a, b int) bool {
+		k := math.Ceil(float64(min(a, b)) / alpha)
+		return int(k*alpha) == min(a, b) && int(k*beta) == max(a, b)
+	})
 }
 
 func chomp(p piles, to func(piles)) {

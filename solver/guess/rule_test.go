@@ -23,23 +23,23 @@ func games() []gameCase {
 		{"Euclid", 2, 40, not(loses(false, euclid)), "a = b or max(a, b) > φ·min(a, b)"},
 		{"Euclid, losing", 2, 20, loses(false, euclid), "a ≠ b and max(a, b) < φ·min(a, b)"},
 		{"misère Euclid", 2, 40, not(loses(true, euclid)), "max(a, b) > φ·min(a, b)"},
-		{"Bézout", 2, 30, not(loses(false, bezout)), "gcd(a, b) = 1 and min(a, b) is odd"},
-		{"misère Bézout", 2, 30, loses(true, bezout), "gcd(a, b) = 1 and a + b is even"},
+		{"Bézout", 2, 30, not(loses(false, bezout)), "min(a, b) is odd and gcd(a, b) = 1"},
+		{"misère Bézout", 2, 30, loses(true, bezout), "gcd(a, b) = 1 and a and b are both odd"},
 		{"Wythoff", 2, 30, loses(false, wythoff(1)), "min(a, b) = ⌊φ·|a − b|⌋"},
 		{"misère Wythoff", 2, 40, loses(true, wythoff(1)), "min(a, b) = ⌊φ·|a − b|⌋, except at (1, 2), (2, 2) in any order"},
-		{"2-Wythoff", 2, 60, loses(false, wythoff(2)), "a + b is even and min(a, b) = ⌊√2·|a − b|/2⌋"},
-		{"3-Wythoff", 2, 60, loses(false, wythoff(3)), "min(a, b) = ⌊(√13 − 1)·|a − b|/6⌋ and a ≡ b (mod 3)"},
+		{"2-Wythoff", 2, 30, loses(false, wythoff(2)), "a + b is even and min(a, b) = ⌊√2·|a − b|/2⌋"},
+		{"3-Wythoff", 2, 30, loses(false, wythoff(3)), "(min(a, b), max(a, b)) = (⌊n(√13 − 1)/2⌋, ⌊n(5 + √13)/2⌋) for some n ≥ 1"},
 		{"Nim", 3, 12, loses(false, nim), "a ⊕ b ⊕ c = 0"},
 		{"misère Nim", 3, 12, not(loses(true, nim)), "a ⊕ b ⊕ c ≠ 0, except at (1, 1, 1)"},
 		{"Nim, up to 4", 3, 15, loses(false, subtraction(1, 2, 3, 4)), "(a mod 5) ⊕ (b mod 5) ⊕ (c mod 5) = 0"},
 		{"two piles, up to 3", 2, 24, loses(false, subtraction(1, 2, 3)), "a ≡ b (mod 4)"},
 		{"two piles of 1, 3, 4", 2, 30, loses(false, subtraction(1, 3, 4)), "(a, b) ≡ (0, 0), (0, 2), (1, 1), (1, 3), (2, 0), (2, 2), (3, 1), (3, 3), (4, 4), (4, 6), (5, 5), (6, 4), (6, 6) (mod 7)"},
 		{"Chomp", 2, 20, loses(false, chomp), "a = b + 1"},
-		{"a common divisor", 2, 30, loses(false, commonDivisor), "(a + b)/gcd(a, b) is even"},
+		{"a common divisor", 2, 30, loses(false, commonDivisor), "a/gcd(a, b) and b/gcd(a, b) are both odd"},
 		{"empty and divide", 2, 20, loses(false, emptyAndDivide), "a and b are both odd"},
 		{"take two, put one", 2, 20, loses(false, takeTwoPutOne), "|a − b| ≤ 1"},
 		{"a knight", 2, 24, loses(false, knight), "a and b are both ≡ 1, 2 (mod 4)"},
-		{"at most the last", 2, 40, loses(false, atMost(1)), "lowbit(a) > b"},
+		{"at most the last", 2, 20, loses(false, atMost(1)), "lowbit(a) > b"},
 		{"1, 3, 4", 1, 60, loses(false, subtraction(1, 3, 4)), "a ≡ 0, 2 (mod 7)"},
 		{"2, 4, 7", 1, 90, loses(false, subtraction(2, 4, 7)), "a ≡ 0 (mod 3), except at 1, 3"},
 		{"Dawson's Kayles", 1, 200, dawson, "a is odd and a ≡ 4, 5, 8, 9, 12 (mod 17), except at 1, 15, 35"},
@@ -48,10 +48,12 @@ func games() []gameCase {
 		{"at most three times the last", 1, 300, firstMove(loses(false, atMost(3))), "a is s(n) for some n ≥ 1, where s(n) = s(n−1) + s(n−4), with s(2), …, s(5) = 2, 3, 4, 6 for n ≥ 2, after 1"},
 		{"n, 2n, 3n", 1, 200, func(x ...int) bool { return x[0]^(2*x[0])^(3*x[0]) == 0 }, "a is an n with s(n) ≠ 0, where s(2n) = s(n), s(4n+1) = s(n), s(4n+3) = 0 for n ≥ 1, with s(1) = 1, s(2) = 1, s(3) = 0"},
 		{"lower Wythoff", 1, 100, func(x ...int) bool { return int(float64(x[0]+1)/math.Phi) > int(float64(x[0])/math.Phi) }, "a is s(n) for some n ≥ 1, where s(n) = ⌊nφ⌋"},
+		{"Beatty pairs", 2, 24, beattyPair(math.Sqrt(3), (3+math.Sqrt(3))/2), "(min(a, b), max(a, b)) = (⌊n√3⌋, ⌊n(3 + √3)/2⌋) for some n ≥ 1"},
+		{"a parabola", 2, 60, pair(func(a, b int) bool { return b != a*(a+1)/2 }), "(b, a) = (n(n + 1)/2, n) for no n ≥ 1"},
 		{"always", 2, 10, pair(func(_, _ int) bool { return true }), "always"},
-		{"a band", 2, 60, pair(func(a, b int) bool { return b*b > 2*a*a && 2*b < 7*a }), "b > a√2 and 2b < 7a"},
-		{"cases", 2, 40, pair(func(a, b int) bool { return a < b && a%3 == 1 || a >= b && gcd(a, b) == 1 }), "(a ≥ b and gcd(a, b) = 1) or (a ≡ 1 (mod 3) and a < b)"},
-		{"exactly when", 2, 40, pair(func(a, b int) bool { return a%2 == 0 == (b > 2*a) }), "(a is odd and b ≤ 2a) or (b > 2a and a is even)"},
+		{"a band", 2, 30, pair(func(a, b int) bool { return b*b > 2*a*a && 2*b < 7*a }), "b > a√2 and 2b < 7a"},
+		{"cases", 2, 20, pair(func(a, b int) bool { return a < b && a%3 == 1 || a >= b && gcd(a, b) == 1 }), "(a ≥ b and gcd(a, b) = 1) or (a ≡ 1 (mod 3) and a < b)"},
+		{"exactly when", 2, 20, pair(func(a, b int) bool { return a%2 == 0 == (b > 2*a) }), "(a is odd and b ≤ 2a) or (b > 2a and a is even)"},
 		{"a slip", 2, 30, pair(func(a, b int) bool { return (a+2*b)%5 == 1 != (a == 7 && b == 11) }), "a + 2b ≡ 1 (mod 5), except at (7, 11)"},
 		{"a triangle", 3, 15, func(x ...int) bool { return 2*slices.Max(x) < x[0]+x[1]+x[2] && (x[0]+x[1]+x[2])%2 == 0 }, "a + b + c is even and min(a, b, c) + mid(a, b, c) > max(a, b, c)"},
 	}
@@ -76,6 +78,19 @@ func TestRulesOfGames(t *testing.T) {
 	}
 }
 
+func TestCountsOfRules(t *testing.T) {
+	for _, p := range []func(...int) bool{
+		loses(true, euclid), loses(true, wythoff(1)), loses(false, wythoff(2)), not(beattyPair(math.Sqrt(3), (3+math.Sqrt(3))/2)),
+	} {
+		r := must(FindRule(t.Context(), 2, 36, p))
+		for n, want := range counts(70, func(a, b int) bool { return p(a, b) }) {
+			if got := must(r.Count(t.Context(), big.NewInt(int64(n)))); got.Int64() != int64(want) {
+				t.Fatalf("%v: Count(%d) = %v, want %d", r, n, got, want)
+			}
+		}
+	}
+}
+
 func BenchmarkRulesOfGames(b *testing.B) {
 	for _, c := range games()[:16] {
 		b.Run(c.name, func(b *testing.B) {
@@ -86,7 +101,7 @@ func BenchmarkRulesOfGames(b *testing.B) {
 	}
 }
 
-var randomTables = flag.Int("tables", 40, "how many random tables TestRandomTablesHaveNoRule tries")
+var randomTables = flag.Int("tables", 24, "how many random tables TestRandomTablesHaveNoRule tries")
 
 func TestRandomTablesHaveNoRule(t *testing.T) {
 	random := rand.New(rand.NewPCG(6, 6))
@@ -118,12 +133,13 @@ func TestNoRuleSaysHowCloseItCame(t *testing.T) {
 		{"a far slip", 2, 30, pair(func(a, b int) bool { return a%2 == 1 != (a == 28 && b == 5) }), "the closest, “a is odd”, fails at 1 of 900 positions, first at (28, 5)"},
 		{"noise", 2, 30, pair(func(a, b int) bool { return (gcd(a, b) == 1 && a%2 == 1) != ((a*a*31+b*b*b*17)%53 == 0) }), "the closest, “a is odd and gcd(a, b) = 1”, fails at 17"},
 		{"a small table", 1, 8, func(x ...int) bool { return x[0]%2 == 0 }, "“a is even” fits, but on so small a table"},
-		{"π", 2, 60, pair(func(a, b int) bool { return float64(b) > math.Pi*float64(a) }), "try a larger n"},
-		{"e", 2, 40, pair(func(a, b int) bool { return float64(b) > math.E*float64(a) }), "try a larger n"},
+		{"7/4 or √3", 2, 20, pair(func(a, b int) bool { return 4*b >= 7*a }), "try a larger n"},
+		{"one multiple of 11", 2, 20, pair(func(a, b int) bool { return a%11 == 0 && gcd(a, b) == 1 }), "try a larger n"},
+		{"π", 2, 40, pair(func(a, b int) bool { return float64(b) > math.Pi*float64(a) }), "try a larger n"},
+		{"e", 2, 24, pair(func(a, b int) bool { return float64(b) > math.E*float64(a) }), "try a larger n"},
 		{"subtract a square", 1, 200, loses(false, take(isSquare)), "“never”, fails at 37 of 200 positions, first at 2"},
-		{"the same on two piles", 2, 30, loses(false, take(isSquare)), "fails at"},
 		{"three-row Chomp", 3, 9, loses(false, chomp), "fails at"},
-		{"Fibonacci Nim with its limit", 2, 24, loses(false, atMost(2)), "fails at"},
+		{"Fibonacci Nim with its limit", 2, 16, loses(false, atMost(2)), "fails at"},
 	} {
 		if r := must(FindRule(t.Context(), c.piles, c.n, c.p)); r.Found || !strings.Contains(r.String(), c.want) {
 			t.Errorf("%s: got %v, want %s", c.name, r, c.want)

@@ -21,7 +21,7 @@ var latexSigns = strings.NewReplacer("−", "-", "·", ` \cdot `, "≥", `\ge`, 
 	"≡", `\equiv`, "≢", `\not\equiv`, "∈", `\in`, "∉", `\notin`, "⌊", `\left\lfloor `, "⌋", ` \right\rfloor`,
 	"⌈", `\left\lceil `, "⌉", ` \right\rceil`, " mod ", ` \bmod `, "φ", `\varphi `, "χ", `\chi `, "ν₂", `\nu_2`,
 	"⊕", `\oplus`, "&", `\mathbin{\&}`, "{", `\{`, "}", `\}`, "min", `\min`, "max", `\max`, "gcd", `\gcd`,
-	"mid", `\operatorname{mid}`, "popcount", `\operatorname{popcount}`, "lowbit", `\operatorname{lowbit}`, "log₂", `\log_2`)
+	"mid", `\operatorname{mid}`, "popcount", `\operatorname{popcount}`, "lowbit", `\operatorname{lowbit}`, "oddpart", `\operatorname{oddpart}`, "log₂", `\log_2`)
 
 // Math is fmt.Sprintf with a format that holds plain signs such as ≥ and ⌊. The
 // arguments must be in the notation already.

@@ -41,6 +41,9 @@ func (a comparison) holds(_ context.Context, p position) (bool, error) {
 }
 
 func (a comparison) write(n notation.Notation, negated bool) string {
+	if a.exactly && a.c == 0 && a.y.name == "max(a, b, c) − min(a, b, c)" {
+		return "a, b" + n.Words(" and ") + "c" + n.Words(pick([2]string{" are", " are not"}, negated)+" all equal")
+	}
 	left, right, c, signs := a.y.write(n), "", a.c, [2]string{"≤", ">"}
 	switch {
 	case a.exactly:

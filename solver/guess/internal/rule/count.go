@@ -30,11 +30,7 @@ func (r Rule) Count(ctx context.Context, n *big.Int) (*big.Int, error) {
 	case r.count == 3:
 		return nil, errors.New("it counts rules on one or two piles, and this is on three")
 	}
-	c, err := newCounter(r)
-	if err != nil {
-		return nil, err
-	}
-	total, err := c.total(ctx, n)
+	total, err := r.countUsual(ctx, n)
 	if err != nil {
 		return nil, err
 	}
@@ -46,6 +42,25 @@ func (r Rule) Count(ctx context.Context, n *big.Int) (*big.Int, error) {
 		}
 	}
 	return total, nil
+}
+
+// countUsual is Count, but for the exceptions.
+func (r Rule) countUsual(ctx context.Context, n *big.Int) (*big.Int, error) {
+	if atoms := r.atoms(); len(atoms) == 1 {
+		if a, ok := atoms[0].(curve); ok {
+			on, err := a.count(ctx, n)
+			if err != nil || r.decide(func(int, atom) bool { return true }) {
+				return on, err
+			}
+			all := new(big.Int).Sub(n, integer(1))
+			return all.Sub(all.Rsh(all.Mul(all, n), 1), on), nil
+		}
+	}
+	c, err := newCounter(r)
+	if err != nil {
+		return nil, err
+	}
+	return c.total(ctx, n)
 }
 
 // A counter counts the positions that meet a rule's clauses.
@@ -69,7 +84,7 @@ func newCounter(r Rule) (*counter, error) {
 		switch a := a.(type) {
 		case comparison:
 			switch {
-			case a.y.form == common:
+			case a.y.form == common && a.x == nil:
 				c.gcdBound = max(c.gcdBound, a.c)
 			case a.y.form != linear || a.x != nil && a.x.form != linear:
 				return nil, cannot(a, "")

@@ -14,7 +14,7 @@ func (s *sample) mostModulus(of []*quantity) int {
 		return min(s.size/2, []int{2: 12, 3: 7}[len(of)])
 	}
 	values := s.valuesOf(of[0])
-	return max(min(slices.Max(values)*2/5, s.size*2/5, []int{1: 256, 2: 24, 3: 12}[s.count]), 2)
+	return max(min(slices.Max(values)/2, s.size/2, []int{1: 256, 2: 24, 3: 12}[s.count]), 2)
 }
 
 // classOf gives a point's residues as an index into a congruence's classes.
@@ -35,7 +35,7 @@ func (s *sample) valuesOfEach(of []*quantity) (values [][]int) {
 // congruenceBits is the length of a congruence that picks some of so many classes.
 func congruenceBits(of []*quantity, modulus, picked, classes int) float64 {
 	choice := tally{picked, classes - picked}
-	return literalBits + of[0].bits + float64(min(len(of)-1, 1)) + surd.Bits(modulus-1) - 1 +
+	return literalBits + of[0].bits + 0.9*float64(min(len(of)-1, 1)) + surd.Bits(modulus-1) - 1 +
 		choice.information() + surd.Bits(max(min(choice[0], choice[1])-1, 0))
 }
 
@@ -95,7 +95,7 @@ func (s *sample) fitCongruences(open bitset, passes func(c census, outcome int) 
 				}
 				length := congruenceBits(of, m, picked, classes) + inside.information() + total.minus(inside).information()
 				if at := sort.Search(len(best), func(i int) bool { return length < best[i].length }); at < kept {
-					a := congruence{of, m, s.pickClasses(of, m, counts, 2*picked > classes, func(c census) bool { return passes(c, outcome) })}
+					a := congruence{of, m, s.pickClasses(of, m, counts, func(c census) bool { return passes(c, outcome) })}
 					best = slices.Insert(best, at, fit{a, picked, classes, length})
 					best = best[:min(len(best), kept)]
 				}
@@ -151,11 +151,20 @@ func (s *sample) firstOrder(class, modulus, count int) (first int) {
 }
 
 // pickClasses returns the classes that pass. Those with no point go with the majority, which shortens the list.
-func (s *sample) pickClasses(of []*quantity, modulus int, counts []census, majority bool, passes func(census) bool) []bool {
+func (s *sample) pickClasses(of []*quantity, modulus int, counts []census, passes func(census) bool) []bool {
 	classes := make([]bool, len(counts))
+	var empty []int
+	var votes tally
 	for class := range classes {
-		c := counts[s.firstOrder(class, modulus, len(of))]
-		classes[class] = passes(c) || majority && c.all == tally{}
+		if c := counts[s.firstOrder(class, modulus, len(of))]; c.all == (tally{}) {
+			empty = append(empty, class)
+		} else {
+			classes[class] = passes(c)
+			votes[side(classes[class])]++
+		}
+	}
+	for _, class := range empty {
+		classes[class] = votes[1] > votes[0]
 	}
 	return classes
 }

@@ -1,10 +1,8 @@
 package rule
 
 import (
-	"cmp"
 	"context"
 	"math/big"
-	"slices"
 
 	"github.com/bezout-lab/bezout/solver/guess/internal/notation"
 	"github.com/bezout-lab/bezout/solver/guess/internal/sequence"
@@ -81,8 +79,8 @@ func guessSets(ctx context.Context, in []bool, first int) (sets []set) {
 		}
 	}
 	for _, terms := range [][]*big.Int{members, others} {
-		if f, err := sequence.Find(ctx, terms, 1); err == nil && f.Found && f.Modulus() == nil && keepsRising(ctx, f, len(terms)) {
-			sets = append(sets, termsOf(f, terms))
+		if s := guessRising(ctx, terms); s != nil {
+			sets = append(sets, termsOf(s))
 		}
 	}
 	if f, err := sequence.Find(ctx, indicator, first); err == nil && f.Found && len(sets) == 0 {
@@ -95,53 +93,20 @@ func guessSets(ctx context.Context, in []bool, first int) (sets []set) {
 				return err == nil && value.Sign() != 0, err
 			},
 			func(n notation.Notation) string {
-				return n.Words("an ") + "n" + n.Words(" with ") + n.Math("s(n) ≠ 0") + n.Words(", where ") + f.Define(n, "s")
+				return n.Words("an ") + "n" + n.Words(" with ") + n.Math("s(n) ≠ 0") + n.Words(", where ") + sequence.Define(f.Write(n, "s"), "s")
 			}})
 	}
 	return sets
 }
 
-// keepsRising reports whether f, whose first count terms rise, goes on so for a while.
-func keepsRising(ctx context.Context, f sequence.Formula, count int) bool {
-	const tried = 100
-	last := integer(-1)
-	for k := count; k < count+tried; k++ {
-		term, err := f.At(ctx, integer(k))
-		if err != nil || term.Cmp(last) <= 0 {
-			return false
-		}
-		last = term
-	}
-	return true
-}
-
-// termsOf is the set of the terms of a rising sequence, from index 1. Past the
-// known terms, it finds a number by doubling the index and then halving the gap.
-func termsOf(f sequence.Formula, known []*big.Int) set {
-	contains := func(ctx context.Context, x *big.Int) (bool, error) {
-		if i, found := slices.BinarySearchFunc(known, x, (*big.Int).Cmp); i < len(known) {
-			return found, nil
-		}
-		low, gap := integer(len(known)), integer(1)
-		for doubling := true; gap.Sign() > 0; {
-			index := new(big.Int).Add(low, gap)
-			term, err := f.At(ctx, index)
-			if err != nil || ctx.Err() != nil || term.Cmp(x) == 0 {
-				return err == nil && ctx.Err() == nil, cmp.Or(err, ctx.Err())
-			} else if term.Cmp(x) < 0 {
-				low = index
-			} else {
-				doubling = false
-			}
-			if doubling {
-				gap.Lsh(gap, 1)
-			} else {
-				gap.Rsh(gap, 1)
-			}
-		}
-		return false, nil
-	}
-	return set{guessedSetBits + f.Bits(), contains, func(n notation.Notation) string {
-		return "s(n)" + n.Words(" for some ") + n.Math("n ≥ 1") + n.Words(", where ") + f.Define(n, "s")
-	}}
+// termsOf is the set of the terms of a rising sequence.
+func termsOf(s *rising) set {
+	return set{guessedSetBits + s.bits,
+		func(ctx context.Context, x *big.Int) (bool, error) {
+			_, found, err := s.find(ctx, x)
+			return found, err
+		},
+		func(n notation.Notation) string {
+			return "s(n)" + n.Words(" for some ") + n.Math("n ≥ 1") + n.Words(", where ") + s.define(n, "s")
+		}}
 }

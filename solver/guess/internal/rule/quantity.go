@@ -106,7 +106,7 @@ func constant(c int) *quantity {
 }
 
 func gcdOf(piles []*quantity) *quantity {
-	return fold(ofPiles("gcd", len(piles)), 2, common, func(z, x, y *big.Int) *big.Int { return z.GCD(nil, nil, x, y) }, piles...)
+	return fold(ofPiles("gcd", len(piles)), 2.6, common, func(z, x, y *big.Int) *big.Int { return z.GCD(nil, nil, x, y) }, piles...)
 }
 
 // over is q divided by the gcd.
@@ -121,7 +121,7 @@ func (q *quantity) measure(format string, bits float64, f func(*big.Int) *big.In
 
 // twos is the exponent of 2 in q, which is positive.
 func (q *quantity) twos() *quantity {
-	return q.measure("ν₂(%s)", 3, func(x *big.Int) *big.Int { return integer(int(x.TrailingZeroBits())) })
+	return q.measure("ν₂(%s)", 4, func(x *big.Int) *big.Int { return integer(int(x.TrailingZeroBits())) })
 }
 
 // lowBit is the largest power of 2 that divides q.
@@ -129,8 +129,16 @@ func (q *quantity) lowBit() *quantity {
 	return q.measure("lowbit(%s)", 3, func(x *big.Int) *big.Int { return new(big.Int).Lsh(integer(1), x.TrailingZeroBits()) })
 }
 
+func (q *quantity) oddPart() *quantity {
+	return q.measure("oddpart(%s)", 5, func(x *big.Int) *big.Int { return new(big.Int).Rsh(x, x.TrailingZeroBits()) })
+}
+
+func (q *quantity) plusOne() *quantity {
+	return joined(" + ", q.bits+2, opaque, (*big.Int).Add, q, constant(1))
+}
+
 func (q *quantity) popcount() *quantity {
-	return q.measure("popcount(%s)", 4, func(x *big.Int) *big.Int {
+	return q.measure("popcount(%s)", 5, func(x *big.Int) *big.Int {
 		count := 0
 		for _, word := range x.Bits() {
 			count += bits.OnesCount(uint(word))
@@ -140,7 +148,7 @@ func (q *quantity) popcount() *quantity {
 }
 
 func (q *quantity) binaryLog() *quantity {
-	return q.measure("⌊log₂ %s⌋", 4, func(x *big.Int) *big.Int { return integer(x.BitLen() - 1) })
+	return q.measure("⌊log₂(%s)⌋", 6, func(x *big.Int) *big.Int { return integer(x.BitLen() - 1) })
 }
 
 func each(parts []*quantity, f func(*quantity) *quantity) (results []*quantity) {

@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,14 +12,8 @@ import (
 	"github.com/bezout-lab/bezout/solver/guess/internal/notation"
 )
 
-const (
-	// MaxPositions is the size of the largest table.
-	MaxPositions = 1 << 24
-	// margin is how many bits shorter than the table a rule must be.
-	margin = 13
-	// slopeMargin is the bits by which the table must single out the slope of an inequality.
-	slopeMargin = 3.5
-)
+// maxPositions is the size of the largest table.
+const maxPositions = 1 << 24
 
 // A Rule is a condition on the piles, or the reason why none was found.
 type Rule struct {
@@ -43,7 +36,7 @@ func Find(ctx context.Context, count, n int, p func(piles ...int) bool) (Rule, e
 		return Rule{}, fmt.Errorf("there must be 1, 2 or 3 piles, got %d", count)
 	case n < 4:
 		return Rule{}, fmt.Errorf("n must be at least 4, got %d; 30 to 60 is usual", n)
-	case math.Pow(float64(n), float64(count)) > MaxPositions:
+	case math.Pow(float64(n), float64(count)) > maxPositions:
 		return Rule{}, fmt.Errorf("n = %d gives more than the limit of 2^24 positions; a few thousand are usually plenty", n)
 	}
 	t, err := tabulate(ctx, count, n, p)
@@ -52,7 +45,7 @@ func Find(ctx context.Context, count, n int, p func(piles ...int) bool) (Rule, e
 	}
 	closest := Rule{failures: math.MaxInt}
 	// If what is simplest on a part fails on the rest, a larger part may know better.
-	for _, size := range slices.Compact([]int{min(n*2/3, t.sizeFor(3000)), min(n*5/6, t.sizeFor(12_000))}) {
+	for _, size := range slices.Compact([]int{min(n*2/3, t.sizeFor(3000)), min(n*5/6, t.sizeFor(8000))}) {
 		s := newSample(ctx, t, size)
 		// A condition that is longer than the sample is no more than a copy of it.
 		c, exact := s.shortest(ctx, s.tally(s.all, s.all).information()+margin)
@@ -60,56 +53,13 @@ func Find(ctx context.Context, count, n int, p func(piles ...int) bool) (Rule, e
 			c = s.closest()
 		}
 		r, err := t.test(ctx, c, size)
-		if err != nil || r.Found || r.failures == 0 {
+		if err != nil || r.Found {
 			return r, err
 		} else if r.failures < closest.failures {
 			closest = r
 		}
 	}
 	return closest, nil
-}
-
-// test compares a condition with the whole table, in exact arithmetic.
-func (t *table) test(ctx context.Context, c condition, fitted int) (Rule, error) {
-	r := Rule{condition: c, count: t.count, n: t.n, symmetric: t.symmetric, fitted: fitted}
-	p := piles{}.position(t.count)
-	for x := range t.positions(0, t.n) {
-		for i := range p {
-			p[i].SetInt64(int64(x[i]))
-		}
-		value, err := c.usually(ctx, p)
-		if err = cmp.Or(ctx.Err(), err); err != nil {
-			return Rule{}, err
-		}
-		if value != slices.Contains(c.exceptions, x) != t.at(x) {
-			if r.failures == 0 {
-				r.failure = x
-			}
-			r.failures += len(x.orders(t.count, t.symmetric))
-		}
-	}
-	isConstant := len(c.clauses) == 0 && len(c.exceptions) == 0
-	r.Found = r.failures == 0 && (isConstant && len(t.values) > margin || c.bits+margin <= t.information()) && !slices.ContainsFunc(c.atoms(), t.leavesSlopeOpen)
-	return r, ctx.Err()
-}
-
-// leavesSlopeOpen reports whether a is an inequality whose slope the table does not
-// single out, so that it may be standing in for a slope such as π.
-func (t *table) leavesSlopeOpen(a atom) bool {
-	line, ok := a.(comparison)
-	if !ok || line.x == nil || line.exactly || line.slope.Q == 0 && line.slope.R == 1 {
-		return false
-	}
-	alpha := line.slope.Float()
-	below, above := 1.0, 1.0 // the distances to the nearest other ratios of piles
-	for x := 1.0; x*alpha <= float64(t.n); x++ {
-		below = min(below, alpha-math.Ceil(x*alpha-1-1e-9)/x)
-		above = min(above, math.Floor(x*alpha+1+1e-9)/x-alpha)
-	}
-	if r := float64(line.slope.R); line.slope.Q == 0 {
-		return -math.Log2(r*(r-1)/2*max(below, above)) < slopeMargin
-	}
-	return -math.Log2(line.slope.Rank()*(below+above)) < slopeMargin
 }
 
 // At is the rule at piles of any size from 1 up.

@@ -43,13 +43,12 @@ func newSample(ctx context.Context, t *table, size int) *sample {
 	s.truth = s.where(func(i int) bool { return t.at(s.points[i]) })
 	s.firm = s.where(func(i int) bool { return s.points[i].largest() > min(t.n/2, size*3/4) })
 
-	if t.count == 2 {
-		a, b := pile(0), pile(1)
-		s.add(comparison{y: a, x: b, slope: surd.Fraction(1, 1), exactly: true}, 1, s.where(func(i int) bool { return s.points[i][0] == s.points[i][1] }))
+	for _, pair := range s.equals {
+		ys, xs := s.valuesOf(pair[0]), s.valuesOf(pair[1])
+		s.add(comparison{y: pair[0], x: pair[1], slope: surd.Fraction(1, 1), exactly: true}, pair[0].bits, s.where(func(i int) bool { return ys[i] == xs[i] }))
 	}
-	// A bound near the edge of the table could be the first of many.
 	for _, q := range s.sizes {
-		s.addComparisons(comparison{y: q}, s.valuesOf(q), 0, max(min(t.n/3, size/2, 64), 1), q.bits, false)
+		s.addComparisons(comparison{y: q}, s.valuesOf(q), 0, min(size, 64), q.bits, false)
 	}
 	for _, q := range s.zeros {
 		s.addComparisons(comparison{y: q}, s.valuesOf(q), 0, 1, q.bits, false)
@@ -59,6 +58,7 @@ func newSample(ctx context.Context, t *table, size int) *sample {
 	}
 	s.addSingleClasses()
 	s.addNamedSets(ctx)
+	s.addCurves(ctx)
 
 	slices.SortStableFunc(s.features, func(a, b feature) int { return cmp.Compare(a.bits, b.bits) })
 	seen := map[uint64]bool{newBitset(len(s.points)).hash(): true}

@@ -13,12 +13,16 @@ import (
 // At each depth, the search follows the clauses that tell most, and looks for
 // clauses of two literals that start with one of so many splits.
 var (
-	clausesFollowed = [...]int{8, 4, 3, 2, 1}
-	splitsTried     = [...]int{8, 3, 0, 0, 0}
+	clausesFollowed = [...]int{8, 4, 2, 1}
+	splitsTried     = [...]int{8, 3, 0, 0}
 )
 
-// maxScans bounds the passes over all atoms, and so the time of a search.
-const maxScans = 240
+const (
+	// With more literals, almost any table of this size can be pieced together.
+	maxLiterals = 4
+	// maxScans bounds the passes over all atoms, and so the time of a search.
+	maxScans = 160
+)
 
 // A search is a beam search for the shortest condition that agrees with a sample.
 type search struct {
@@ -73,13 +77,13 @@ func (s *search) extend(ctx context.Context, c condition, open bitset, depth int
 			s.best = condition{c.clauses, otherwise, exceptions, c.bits + bits}
 		}
 	}
-	if depth == 0 || c.bits+s.features[0].bits >= s.best.bits || s.scans >= maxScans || ctx.Err() != nil {
+	if depth == 0 || len(c.atoms()) == maxLiterals || c.bits+s.features[0].bits >= s.best.bits || s.scans >= maxScans || ctx.Err() != nil {
 		return
 	}
 	level := len(c.clauses)
 	steps := &shortlist{size: clausesFollowed[level]}
 	s.addSteps(ctx, steps, c, open, nil)
-	for _, split := range s.splits(open, splitsTried[level]) {
+	for _, split := range s.splits(open, splitsTried[level]*side(len(c.atoms())+2 <= maxLiterals)) {
 		for _, negated := range []bool{false, true} {
 			s.addSteps(ctx, steps, c, open, &guard{split, negated})
 		}

@@ -92,15 +92,6 @@ func (t *table) sizeFor(positions float64) int {
 	return int(math.Pow(positions, 1/float64(t.count)))
 }
 
-// information is the bits that it takes to write down the table, given how many positions are true.
-func (t *table) information() float64 {
-	var all tally
-	for x := range t.positions(0, t.n) {
-		all[side(t.at(x))]++
-	}
-	return all.information()
-}
-
 func (x piles) sorted(count int) piles {
 	slices.Sort(x[:count])
 	return x

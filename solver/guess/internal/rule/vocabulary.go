@@ -15,7 +15,9 @@ type vocabulary struct {
 	residues [][]*quantity // taken modulo small numbers, alone or together
 	members  []*quantity   // looked up in sequences
 	zeros    []*quantity   // compared with 0 and 1
+	equals   [][2]*quantity
 	lines    []linePair
+	curves   [][2]*quantity // of which the first may determine the second
 }
 
 // A linePair is two quantities, of which y is compared with multiples of x.
@@ -37,9 +39,8 @@ func newVocabulary(count int, symmetric bool) vocabulary {
 	}
 	if count == 1 {
 		a := piles[0]
-		next := joined(" + ", 3, opaque, (*big.Int).Add, a, constant(1))
 		v := vocabulary{sizes: []*quantity{a, a.popcount()}, members: piles}
-		v.addResidues(a, a.twos(), next.twos(), a.popcount(), a.binaryLog(), joined("/", 5, opaque, (*big.Int).Quo, a, a.lowBit()))
+		v.addResidues(a, a.twos(), a.plusOne().twos(), a.popcount(), a.binaryLog(), a.oddPart())
 		return v
 	}
 	least, most, gcd := sorted[0], sorted[count-1], gcdOf(piles)
@@ -60,6 +61,7 @@ func newVocabulary(count int, symmetric bool) vocabulary {
 	v.members = slices.Concat(basic, []*quantity{gcd, overGcd(sum), overGcd(most)})
 	v.residues = [][]*quantity{piles, each(piles, overGcd)}
 	v.addResidues(slices.Concat(basic, each(basic, overGcd), each(single, (*quantity).twos), []*quantity{gcd, gcd.twos(), sum.twos()})...)
+	v.addResidues(joined(" + ", 7, opaque, (*big.Int).Add, each(piles, (*quantity).twos)...))
 	v.addXors(piles, symmetric)
 	if count == 2 {
 		v.addTwoPiles(piles, least, most, spread, symmetric)
@@ -88,7 +90,7 @@ func (v *vocabulary) addXors(piles []*quantity, symmetric bool) {
 	}
 	all := xor(3, piles...)
 	v.sizes, v.members = append(v.sizes, all), append(v.members, all)
-	v.addResidues(all.popcount())
+	v.addResidues(all, all.popcount())
 	v.zeros = []*quantity{with(" + ", (*big.Int).Add, 1), with(" − ", (*big.Int).Sub, 1), joined(" & ", 4, opaque, (*big.Int).And, piles...)}
 	if len(piles) == 2 {
 		return
@@ -114,11 +116,19 @@ func (v *vocabulary) addTwoPiles(piles []*quantity, least, most, spread *quantit
 		{y: most, x: least, bits: 1, low: 1.01, high: steepest, slopeBits: maxSlopeBits},
 		{y: least, x: spread, bits: 3, low: 0.1, high: 5, slopeBits: maxSlopeBits, onlyFloors: true},
 	}
+	// The piles have equal powers of 2 when both are odd over their gcd, and that form can be counted.
+	next := each(piles, (*quantity).plusOne)
+	v.equals = [][2]*quantity{[2]*quantity(piles), [2]*quantity(each(next, (*quantity).twos))}
+	for _, measure := range []func(*quantity) *quantity{(*quantity).oddPart, (*quantity).binaryLog, (*quantity).popcount} {
+		v.equals = append(v.equals, [2]*quantity(each(piles, measure)), [2]*quantity(each(next, measure)))
+	}
+	v.curves = [][2]*quantity{{least, most}}
 	if symmetric {
 		return
 	}
 	for i, y := range piles {
 		x := piles[1-i]
+		v.curves = append(v.curves, [2]*quantity{x, y})
 		v.lines = append(v.lines, linePair{y: y, x: x, low: 1 + float64(i)/100, high: steepest, slopeBits: maxSlopeBits},
 			linePair{y: y.lowBit(), x: x, bits: 4, low: 1, high: 1})
 		v.zeros = append(v.zeros, joined(" mod ", 4, opaque, (*big.Int).Mod, y, x))

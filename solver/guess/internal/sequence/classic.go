@@ -110,10 +110,11 @@ func (s sample) lineLacks(q *quasiPolynomial, start int) int {
 			return 0
 		}
 	}
+	// The fraction is how often in a period the rarer step comes, and a whole part if no step is 0.
 	share := float64(count[steps[len(steps)-1].String()]) / float64(len(steps))
-	needed := 3 * run * int(math.Round(float64(run)*min(share, 1-share)))
+	needed := 2 * run * (int(math.Round(float64(run)*min(share, 1-share))) + 1 - min(count["0"], 1))
 	if rise, offset, ok := q.line(); ok && (offset.Cmp(integer(-1)) == 0 && !isOne(rise) || start > 0 && run > 2 && count[steps[0].String()] > 0) {
-		needed = 3 * run * run
+		needed = max(needed, 3*run*run)
 	}
 	return max(needed-len(s.terms), 0)
 }

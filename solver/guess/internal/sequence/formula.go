@@ -151,13 +151,8 @@ func (f Formula) Write(n notation.Notation, name string) string {
 	return text
 }
 
-// Define is Write as a definition of the named sequence.
-func (f Formula) Define(n notation.Notation, name string) string {
-	return define(f.Write(n, name), name)
-}
-
-// define puts "name(n) = " before a text that does not mention the name.
-func define(text, name string) string {
+// Define puts "name(n) = " before a text that does not mention the name.
+func Define(text, name string) string {
 	if strings.Contains(text, name+"(") {
 		return text
 	}

@@ -91,5 +91,5 @@ func (r *eulerProduct) write(n notation.Notation, name string) string {
 	if r.start != 0 {
 		product = n.Power("x", r.start) + n.Math("·") + product
 	}
-	return n.Either("Σ ", `\sum `) + name + "(n)x" + n.Raised("n") + " = " + product + n.Words(", where ") + r.exponents.Define(n, "e")
+	return n.Either("Σ ", `\sum `) + name + "(n)x" + n.Raised("n") + " = " + product + n.Words(", where ") + Define(r.exponents.Write(n, "e"), "e")
 }

@@ -89,7 +89,7 @@ func (r *partialSums) kind() string { return "a running sum of " + r.of.kind() }
 func (r *partialSums) write(n notation.Notation, name string) string {
 	inner := nextName(name)
 	sum := n.Sum(notation.Term{Coefficient: r.before}, notation.Times(1, n.Math("%s(%s) + … + %[1]s(n)", inner, n.Int(r.from))))
-	return name + "(n) = " + sum + n.Words(", where ") + define(r.of.write(n, inner), inner)
+	return name + "(n) = " + sum + n.Words(", where ") + Define(r.of.write(n, inner), inner)
 }
 
 // firstDifferences is of(n+1) − of(n).
@@ -117,5 +117,5 @@ func (r firstDifferences) kind() string { return "the differences of " + r.of.ki
 
 func (r firstDifferences) write(n notation.Notation, name string) string {
 	inner := nextName(name)
-	return n.Math("%s(n) = %s(n+1) − %[2]s(n)", name, inner) + n.Words(", where ") + define(r.of.write(n, inner), inner)
+	return n.Math("%s(n) = %s(n+1) − %[2]s(n)", name, inner) + n.Words(", where ") + Define(r.of.write(n, inner), inner)
 }

@@ -24,6 +24,18 @@ func (x Number) Float() float64 {
 	return (float64(x.P) + float64(x.Q)*math.Sqrt(float64(x.D))) / float64(x.R)
 }
 
+// Partner returns x/(x − 1) for an irrational x above 1. By Rayleigh's theorem, each
+// positive integer is the floor of a multiple of just one of the two.
+func (x Number) Partner() Number {
+	p := x.P - x.R
+	y := Number{x.P*p - x.Q*x.Q*x.D, -x.Q * x.R, x.D, p*p - x.Q*x.Q*x.D}
+	common := gcd(y.P, gcd(y.Q, y.R))
+	if y.R < 0 {
+		common = -common
+	}
+	return Number{y.P / common, y.Q / common, y.D, y.R / common}
+}
+
 // A Line is n ↦ (Slope·(Scale·n + Shift) + Add)/Scale, with Scale > 0.
 type Line struct {
 	Slope             Number
