@@ -210,8 +210,10 @@ func plotFunction(f, xs reflect.Value) plotColumn {
 	argument := xs.Index
 	if to := t.In(0); to == reflect.TypeFor[float64]() {
 		argument = func(i int) reflect.Value { return reflect.ValueOf(plotNumber(xs.Index(i))) }
-	} else if to == reflect.TypeFor[Int]() && reflect.Zero(from).CanInt() {
-		argument = func(i int) reflect.Value { return reflect.ValueOf(exact.FromInt64(xs.Index(i).Int())) }
+	} else if convert := exact.Conversion(reflect.TypeFor[int64](), to); convert != nil && reflect.Zero(from).CanInt() {
+		argument = func(i int) reflect.Value {
+			return reflect.ValueOf(convert).Call([]reflect.Value{reflect.ValueOf(xs.Index(i).Int())})[0]
+		}
 	} else if !from.AssignableTo(to) {
 		task.Failf("plot: the function takes %s, but the x values are %s", to, from)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"image/png"
@@ -117,5 +118,16 @@ func TestTableEscapesEveryString(t *testing.T) {
 	}.HTML()
 	if strings.Contains(got, "<script") || strings.Count(got, "&lt;script") != 6 || !strings.Contains(got, "background-color:#440154;color:#fff") {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAFractionIsTypeset(t *testing.T) {
+	for want, r := range map[string]exact.Rat{
+		`-5/6 $\displaystyle -\frac{5}{6}$`: exact.NewRat(exact.FromInt(5), exact.FromInt(-6)),
+		`2 <nil>`:                           exact.NewRat(exact.FromInt(4), exact.FromInt(2)),
+	} {
+		if d := display.Value(r); fmt.Sprintf("%v %v", d.Data[display.Plain], d.Data[display.Latex]) != want {
+			t.Errorf("got %v, want %s", d.Data, want)
+		}
 	}
 }
