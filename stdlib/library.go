@@ -40,6 +40,12 @@ func New(args []string) *Library {
 	return l
 }
 
+// Add lets cells import the packages of one more provider, which it makes from the
+// session's universe. It is for this module's own use.
+func (l *Library) Add(p func(*provider.Universe) provider.Provider) {
+	l.providers = append(l.providers, p(&l.universe))
+}
+
 // FileSet holds the positions of all the Library's source. Callers may add files.
 func (l *Library) FileSet() *token.FileSet { return l.universe.Fset }
 
@@ -130,7 +136,7 @@ func missing(path string) error {
 		reason = "cells cannot use cgo"
 	case omitted:
 	case strings.Contains(root, "."):
-		reason = "cells can import only the standard library and Bézout's solver packages"
+		reason = "only the standard library and Bézout's solver packages are built in"
 	default:
 		reason = "it is not in the standard library"
 		if near, ok := PathOf(path[strings.LastIndex(path, "/")+1:]); ok {

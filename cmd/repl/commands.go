@@ -80,11 +80,12 @@ func checkScriptName(root *cobra.Command, word string) error {
 func runCommand() *cobra.Command {
 	var native bool
 	command := &cobra.Command{
-		Use:   "run [--native] FILE [ARGS]",
+		Use:   "run [--native] FILE|DIR [ARGS]",
 		Short: "Run a script",
 		Long: `Run a script. A file with "package main" runs as under go run, with the prelude
 in scope. Any other is checked whole, then run from top to bottom, printing the
-value of each top-level expression. Everything after FILE goes to the script.`,
+value of each top-level expression. Everything after FILE goes to the script,
+but for more .go files that a program needs. A DIR runs the main package in it.`,
 		DisableFlagsInUseLine: true,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {

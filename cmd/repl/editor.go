@@ -21,13 +21,13 @@ import (
 
 func vetCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "vet FILE...",
+		Use:   "vet FILE|DIR...",
 		Short: "Check scripts without running them",
 		Long: `Check scripts without running them. Each error or warning is a line
 "file:line:column: message" on standard error, and makes the exit status 1.`,
 		DisableFlagsInUseLine: true,
 		Args:                  cobra.MinimumNArgs(1),
-		RunE:                  func(_ *cobra.Command, paths []string) error { return forEachFile(paths, vetFile) },
+		RunE:                  func(_ *cobra.Command, paths []string) error { return forEachFile(paths, vetter()) },
 	}
 }
 
@@ -75,17 +75,28 @@ func readText(path string) (raw []byte, script string, err error) {
 	return raw, string(text), err
 }
 
-func vetFile(ctx context.Context, path string) error {
-	_, text, err := readText(path)
-	if err != nil {
-		return err
+// vetter returns a function that checks a file or a folder, and reports no line twice.
+func vetter() func(ctx context.Context, path string) error {
+	reported := map[string]bool{}
+	return func(ctx context.Context, path string) error {
+		s := session.New(session.Options{})
+		defer s.Close()
+		var lines []string
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			lines = s.VetFolder(ctx, path)
+		} else if _, text, err := readText(path); err != nil {
+			return err
+		} else {
+			lines = s.Vet(ctx, session.Cell{Name: path, Code: text})
+		}
+		var problems []error
+		for _, line := range lines {
+			if !reported[line] {
+				reported[line], problems = true, append(problems, errors.New(line))
+			}
+		}
+		return errors.Join(problems...)
 	}
-	s := session.New(session.Options{})
-	defer s.Close()
-	if lines := s.Vet(ctx, session.Cell{Name: path, Code: text}); lines != nil {
-		return errors.New(strings.Join(lines, "\n"))
-	}
-	return nil
 }
 
 func formatFile(_ context.Context, path string) error {

@@ -82,7 +82,10 @@ func TestTheScriptInTheReadme(t *testing.T) {
 
 func TestExamplePrograms(t *testing.T) {
 	forEachExample(t, filepath.Join("*", "main.go"), func(t *testing.T, path, base string) {
-		checkOutput(t, base, "repl", "run", path)
-		checkOutput(t, base, "go", "run", path)
+		checkOutput(t, base, "repl", "run", filepath.Dir(path))
+		// One that uses the prelude is a module of its own, which keeps the go command out.
+		if _, err := os.Stat(filepath.Join(path, "..", "go.mod")); err != nil {
+			checkOutput(t, base, "go", "run", path)
+		}
 	})
 }

@@ -18,7 +18,7 @@ func (e *Engine) declaresIdleMain(j *job) bool {
 	})
 }
 
-func (e *Engine) droppedPictures(source *syntax.Source, unit *check.Unit) (warnings []syntax.Problem) {
+func (e *Engine) droppedPictures(files []*syntax.Source, unit *check.Unit) (warnings []syntax.Problem) {
 	look := func(n ast.Node) bool {
 		if statement, ok := n.(*ast.ExprStmt); ok && !unit.Shown[statement] && makesPicture(statement.X, unit.Info) {
 			warnings = append(warnings, syntax.Problem{
@@ -29,7 +29,7 @@ func (e *Engine) droppedPictures(source *syntax.Source, unit *check.Unit) (warni
 	}
 	for _, decl := range unit.Declarations {
 		// One that is only being checked again has had its warning.
-		if fn, ok := decl.(*ast.FuncDecl); ok && e.checker.Position(fn.Pos()).Source == source {
+		if fn, ok := decl.(*ast.FuncDecl); ok && slices.Contains(files, e.checker.Position(fn.Pos()).Source) {
 			ast.Inspect(fn, look)
 		}
 	}

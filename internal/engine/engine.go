@@ -11,6 +11,7 @@ import (
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
 	"github.com/bezout-lab/bezout/internal/compile/lower"
+	"github.com/bezout-lab/bezout/internal/provider"
 	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/show/chart"
 	"github.com/bezout-lab/bezout/solver/progress"
@@ -27,6 +28,8 @@ type Options struct {
 	Progress progress.Reporter
 	// Args is os.Args as cells see it.
 	Args []string
+	// Modules is a folder with a go.mod, whose requirements any code may import.
+	Modules string
 	// Attended is set if a person is there, who decides when a deadlock ends.
 	Attended bool
 	// SuggestNative says once that a slow cell could be compiled.
@@ -41,6 +44,7 @@ type Engine struct {
 	env     *check.Env
 	program *lower.Program
 	native  nativeState
+	disk    diskPackages
 	// effects has those of each function, and of each type's methods together.
 	effects  map[string]effects
 	input    *countedInput
@@ -57,6 +61,10 @@ func New(options Options) *Engine {
 		options.MemoryLimit = defaultMemoryLimit(options.Stderr)
 	}
 	e := &Engine{options: options, library: stdlib.New(options.Args), input: input}
+	e.library.Add(func(universe *provider.Universe) provider.Provider {
+		e.disk = diskPackages{universe, map[string]*diskPackage{}, map[string]*diskPackage{}, map[string]*diskPackage{}}
+		return &e.disk
+	})
 	e.checker = check.New(e.library)
 	e.start()
 	return e
@@ -76,6 +84,9 @@ func (e *Engine) Close() {
 // Reset forgets all that has been declared.
 func (e *Engine) Reset() {
 	e.Close()
+	for _, p := range e.disk.versions {
+		p.initialised = false
+	}
 	e.start()
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"go/types"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
 	"github.com/bezout-lab/bezout/internal/compile/lower"
@@ -42,7 +43,7 @@ func (e *Engine) Eval(ctx context.Context, cell Cell) (outcome Outcome, err erro
 		mode = check.Silent
 	}
 	shown := make(chan display.Data, 1)
-	j, err := e.compile(ctx, cell.source(), mode, showing(func(d display.Data) { shown <- d }))
+	j, err := e.compile(ctx, mode, showing(func(d display.Data) { shown <- d }), cell.source())
 	if err != nil {
 		return outcome, err
 	}
@@ -55,13 +56,13 @@ func (e *Engine) Eval(ctx context.Context, cell Cell) (outcome Outcome, err erro
 
 // RunScript runs a whole file of UTF-8, with or without a package clause.
 func (e *Engine) RunScript(ctx context.Context, name string, source []byte) error {
-	_, err := e.Load(ctx, Cell{Name: name, Code: string(source)})
-	return err
+	return e.RunProgram(ctx, []*syntax.Source{{Name: name, Text: string(source)}})
 }
 
-// Load runs a file as a script: it shows the value of every top-level expression.
+// Load runs a file as a script, which shows the value of every top-level expression,
+// or takes the declarations of a file that has a package clause and no func main.
 func (e *Engine) Load(ctx context.Context, file Cell) (Outcome, error) {
-	j, err := e.compile(ctx, file.source(), check.Script, showing(e.Show))
+	j, err := e.compile(ctx, check.Script, showing(e.Show), asMain(file.source()))
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -71,7 +72,7 @@ func (e *Engine) Load(ctx context.Context, file Cell) (Outcome, error) {
 
 // Repeat compiles a cell, and gives use a function that runs it n times.
 func (e *Engine) Repeat(ctx context.Context, cell Cell, use func(run func(n int) error) error) (Outcome, error) {
-	j, err := e.compile(ctx, cell.source(), check.Silent, nil)
+	j, err := e.compile(ctx, check.Silent, nil, cell.source())
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -108,6 +109,7 @@ func showing(show func(display.Data)) lower.Show {
 type job struct {
 	source   *syntax.Source
 	before   *check.Env
+	imports  []initialiser
 	steps    []step
 	warnings []syntax.Problem
 	times    int // that each step is run
@@ -128,12 +130,12 @@ type step struct {
 }
 
 // compile prepares a cell, and shows its warnings.
-func (e *Engine) compile(ctx context.Context, source *syntax.Source, mode check.Mode, show lower.Show) (*job, error) {
-	j, err := e.prepare(ctx, source, mode, show)
+func (e *Engine) compile(ctx context.Context, mode check.Mode, show lower.Show, files ...*syntax.Source) (*job, error) {
+	j, err := e.prepare(ctx, mode, show, files...)
 	if ctx.Err() != nil {
 		return nil, ErrInterrupted
 	} else if err != nil {
-		return nil, e.compileError(source, err)
+		return nil, e.compileError(files[0], err)
 	}
 	e.warn(j.warnings)
 	if !j.silent && e.declaresIdleMain(j) {
@@ -142,8 +144,9 @@ func (e *Engine) compile(ctx context.Context, source *syntax.Source, mode check.
 	return j, nil
 }
 
-// prepare checks and lowers all of a cell, so that one that fails to compile changes nothing.
-func (e *Engine) prepare(ctx context.Context, source *syntax.Source, mode check.Mode, show lower.Show) (j *job, err error) {
+// prepare checks and lowers all of a cell, or of the files of a program, so that
+// one that fails to compile changes nothing.
+func (e *Engine) prepare(ctx context.Context, mode check.Mode, show lower.Show, files ...*syntax.Source) (j *job, err error) {
 	defer func() {
 		if v := recover(); v != nil {
 			err = vm.InternalError{Cause: v}
@@ -155,11 +158,24 @@ func (e *Engine) prepare(ctx context.Context, source *syntax.Source, mode check.
 	if err := rtype.Supported(); err != nil {
 		return nil, err
 	}
-	units, err := e.checker.Check(ctx, e.env, source, mode)
+	imports, err := e.loadImports(ctx, files)
 	if err != nil {
 		return nil, err
 	}
-	j = &job{source: source, before: e.env, times: 1, silent: mode == check.Silent, hints: e.options.SuggestNative && mode == check.Cell}
+	units, err := e.check(ctx, mode, files)
+	if err != nil {
+		return nil, err
+	}
+	j = &job{source: files[0], before: e.env, times: 1, silent: mode == check.Silent, hints: e.options.SuggestNative && mode == check.Cell}
+	for _, p := range uninitialised(imports) {
+		j.warnings = append(j.warnings, p.unit.Warnings...)
+	}
+	if err := e.embed(files, units...); err != nil {
+		return nil, err
+	}
+	if j.imports, err = e.lowerInitialisers(ctx, imports); err != nil {
+		return nil, err
+	}
 	for _, unit := range units {
 		cell, err := e.program.Lower(ctx, unit, show)
 		if err != nil {
@@ -168,10 +184,18 @@ func (e *Engine) prepare(ctx context.Context, source *syntax.Source, mode check.
 		j.steps = append(j.steps, step{unit, cell})
 		j.warnings = append(j.warnings, unit.Warnings...)
 		if !j.silent {
-			j.warnings = append(j.warnings, e.droppedPictures(source, unit)...)
+			j.warnings = append(j.warnings, e.droppedPictures(files, unit)...)
 		}
 	}
 	return j, nil
+}
+
+func (e *Engine) check(ctx context.Context, mode check.Mode, files []*syntax.Source) ([]*check.Unit, error) {
+	if len(files) == 1 {
+		return e.checker.Check(ctx, e.env, files[0], mode)
+	}
+	unit, err := e.checker.CheckPackage(ctx, types.NewPackage("main", "main"), files)
+	return []*check.Unit{unit}, err
 }
 
 func (e *Engine) warn(warnings []syntax.Problem) {
@@ -187,6 +211,9 @@ func (e *Engine) execute(ctx context.Context, j *job) error {
 		j.readInput = e.input.reads.Load() != reads
 		e.program.Sweep(e.env)
 	}()
+	if err := e.initialise(ctx, j.imports); err != nil {
+		return err
+	}
 	for i, step := range j.steps {
 		if ctx.Err() != nil {
 			return ErrInterrupted

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
@@ -94,6 +95,9 @@ func (g Group) Page() string {
 	const column = 21
 	page := g.Title + "\n\n"
 	for _, row := range g.Rows {
+		if len(row.Usage) > column-3 {
+			page, row.Usage = page+"  "+row.Usage+"\n", ""
+		}
 		page += fmt.Sprintf("  %-*s %s\n", column-3, row.Usage, wrap(phrases(row.Summary), " ", column))
 	}
 	return page
@@ -172,9 +176,9 @@ func (e *Engine) describe(ctx context.Context, view check.View, topic string) (p
 	case *types.Builtin, *types.Nil:
 		return paragraphs(topic, "It is built into Go; see go doc builtin."+topic+"."), true
 	case *types.Func:
-		return paragraphs(heading, manualOf(obj)), true
+		return paragraphs(heading, e.manualOf(obj)), true
 	}
-	return paragraphs(heading, membersText(obj.Type()), manualOf(obj)), true
+	return paragraphs(heading, membersText(obj.Type()), e.manualOf(obj)), true
 }
 
 // docOf returns the help of a name or method of the prelude, or of a package that has help.
@@ -228,9 +232,16 @@ func packagePage(pkg *types.Package) string {
 	return paragraphs(heading, doc.Text, strings.TrimSuffix(functions.Page(), "\n"), "Also: "+wrap(names, ", ", 6))
 }
 
-// manualOf says where the documentation of a library's name is. Only its types
-// are in this program.
-func manualOf(obj types.Object) string {
+// manualOf returns the comment above a name of a package from disk. Of the library
+// only the types are in this program, so it says where the documentation is.
+func (e *Engine) manualOf(obj types.Object) string {
+	if at := e.checker.Position(obj.Pos()); at.Source != nil && !check.IsUsers(obj) {
+		lines, comment := strings.Split(at.Source.Text[:at.Offset], "\n"), new(ast.CommentGroup)
+		for i := len(lines) - 2; i >= 0 && strings.HasPrefix(strings.TrimSpace(lines[i]), "//"); i-- {
+			comment.List = slices.Insert(comment.List, 0, &ast.Comment{Text: strings.TrimSpace(lines[i])})
+		}
+		return strings.TrimSpace(comment.Text())
+	}
 	if obj.Pkg() == nil || check.IsUsers(obj) || obj.Parent() != obj.Pkg().Scope() {
 		return ""
 	}

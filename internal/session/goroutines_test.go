@@ -75,22 +75,23 @@ func TestGoroutinesAndBuffersCannotFillTheMemory(t *testing.T) {
 }
 
 func TestOnlyTheCellThatFillsTheMemoryIsStopped(t *testing.T) {
-	const fill = "for { all = append(all, make([]byte, 1<<18)); time.Sleep(100 * time.Microsecond) }"
+	const fill = "var all [][]byte; for { all = append(all, make([]byte, 1<<18)); kept.Store(all); turns.Add(1); time.Sleep(100 * time.Microsecond) }"
 	limited := func() *typist {
 		runtime.GC()
 		u := newTypistWith(t, Options{MemoryLimit: task.HeapBytes() + task.StackBytes() + 48<<20})
-		u.enter("var all [][]byte; var turns atomic.Int64; start := make(chan int)")
+		u.enter("var kept atomic.Value; var turns atomic.Int64; start := make(chan int)")
 		return u
 	}
 	u := limited()
 	u.enter("go func() { <-start; " + fill + " }()")
-	u.expect("close(start); for n := -1; n != len(all); { n = len(all); time.Sleep(300 * time.Millisecond) }; 42", "A goroutine of an earlier cell .*out of memory.*\n42")
-	u.enter("all = nil")
+	u.expect("close(start); for n := int64(0); n == 0 || n != turns.Load(); { n = turns.Load(); time.Sleep(500 * time.Millisecond) }; 42",
+		"A goroutine of an earlier cell .*out of memory.*\n42")
+	u.enter("kept.Store([][]byte{})")
 
 	u = limited()
 	u.enter("go func() { for { turns.Add(1); time.Sleep(time.Millisecond) } }()")
 	u.expect(fill, "error: out of memory[^\n]*")
-	u.expect("for n := turns.Load(); n == turns.Load(); { time.Sleep(time.Millisecond) }; all = nil", "")
+	u.expect("for n := turns.Load(); n == turns.Load(); { time.Sleep(time.Millisecond) }", "")
 }
 
 // eventually waits for a condition, up to a deadline.

@@ -4,9 +4,12 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"io"
+	"math"
 	"strings"
 
+	"github.com/bezout-lab/bezout/internal/compile/syntax"
 	"github.com/bezout-lab/bezout/internal/engine"
 	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/show/display"
@@ -79,7 +82,8 @@ func New(options Options) *Session {
 	options.Tips = cmp.Or(options.Tips, options.Stderr)
 	return &Session{options: options, Engine: engine.New(engine.Options{
 		Env:  task.Env{Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Screen: options.Screen, MemoryLimit: options.MemoryLimit},
-		Tips: options.Tips, Progress: options.Progress, Args: options.Args, Attended: options.Attended, SuggestNative: options.SuggestNative,
+		Tips: options.Tips, Progress: options.Progress, Args: options.Args, Modules: modulesDir(),
+		Attended: options.Attended, SuggestNative: options.SuggestNative,
 	})}
 }
 
@@ -87,4 +91,11 @@ func New(options Options) *Session {
 func (s *Session) Close() {
 	s.journalClose()
 	s.Engine.Close()
+}
+
+// ProgramFiles is [engine.Engine.ProgramFiles], for use before there is a session.
+func ProgramFiles(ctx context.Context, line []string) (files []*syntax.Source, args []string, err error) {
+	s := New(Options{MemoryLimit: math.MaxInt64})
+	defer s.Close()
+	return s.ProgramFiles(ctx, line)
 }

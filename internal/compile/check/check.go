@@ -29,7 +29,7 @@ import (
 // A Checker checks the cells of one session.
 type Checker struct {
 	library *stdlib.Library
-	parser  syntax.Parser
+	parser  *syntax.Parser
 	order   int // counts declarations
 	// pkg is the package of every cell, so that each can use the unexported
 	// fields of the others. It gets a new scope for each check.
@@ -41,7 +41,7 @@ type Checker struct {
 // New returns a Checker for code that uses the given library.
 func New(library *stdlib.Library) *Checker {
 	return &Checker{
-		library: library, parser: syntax.Parser{Files: library.FileSet()},
+		library: library, parser: &syntax.Parser{Files: library.FileSet()},
 		pkg: types.NewPackage("main", "main"), busy: make(chan struct{}, 1),
 	}
 }

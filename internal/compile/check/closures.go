@@ -111,6 +111,8 @@ func mayHoldFunc(t types.Type) bool {
 // variable, or a new body of a plain function, is no part of that.
 func (e *Env) binding(obj types.Object) string {
 	switch obj := obj.(type) {
+	case *types.PkgName:
+		return obj.Imported().Path()
 	case *types.Const:
 		return "const " + Shape(obj.Type()) + obj.Val().ExactString()
 	case *types.Var:
@@ -193,6 +195,7 @@ func replacedBy(s ast.Stmt) (names map[string]bool, reads []ast.Node) {
 // warnOfStaleClosures names, once, each variable whose func literals keep something that the cell has replaced.
 func (r recorder) warnOfStaleClosures() {
 	replaced := maps.Clone(r.declared)
+	maps.Copy(replaced, r.reloaded)
 	for _, id := range r.defined {
 		replaced[Plain(id.Name)] = true
 	}
@@ -232,7 +235,7 @@ func (r recorder) followStatements() {
 			}
 		}
 	}
-	if slices.ContainsFunc(r.declarations, r.revises) {
+	if len(r.reloaded) > 0 || slices.ContainsFunc(r.declarations, r.revises) {
 		first := new(ast.EmptyStmt)
 		r.unit.Body, r.unit.Revises[first] = slices.Insert(r.unit.Body, 0, ast.Stmt(first)), true
 	}

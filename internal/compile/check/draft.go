@@ -22,6 +22,10 @@ type draft struct {
 	declarations []parsed
 	imports      map[string]*ast.ImportSpec
 	linked       []string
+	// reloaded has the names of packages that are imported again with new code.
+	reloaded map[string]bool
+	// importDecls are those of a package, which are left to go/types.
+	importDecls []ast.Decl
 	// carried declares again the variables of earlier cells whose types are being checked again.
 	carried []ast.Decl
 }
@@ -40,12 +44,16 @@ type parsed struct {
 // the variables, then the declarations, then a function with the statements.
 // The problems are those of imports; the draft is complete all the same.
 func (c *Checker) assemble(env *Env, p *plan) (d *draft, problems Problems) {
-	d = &draft{namespace: c.newNamespace(env, p.dropped), plan: p, imports: map[string]*ast.ImportSpec{}}
+	d = &draft{namespace: c.newNamespace(env, p.dropped), plan: p, imports: map[string]*ast.ImportSpec{}, reloaded: map[string]bool{}}
 	var list []ast.Stmt
 	for _, ch := range p.part.Chunks {
 		file, _ := c.parser.Parse(ch)
 		if ch.Kind == syntax.Statements {
 			list = append(list, syntax.Body(file)...)
+			continue
+		}
+		if p.files != nil && file.Imports != nil {
+			d.importDecls = append(d.importDecls, file.Decls...)
 			continue
 		}
 		for _, spec := range file.Imports {
@@ -64,7 +72,7 @@ func (c *Checker) assemble(env *Env, p *plan) (d *draft, problems Problems) {
 			d.declared[name] = true
 		}
 	}
-	d.file = &ast.File{Name: ast.NewIdent("main"), Decls: slices.Concat(d.carried, d.variables)}
+	d.file = &ast.File{Name: ast.NewIdent(c.pkg.Name()), Decls: slices.Concat(d.carried, d.variables)}
 	for _, decl := range d.declarations {
 		d.file.Decls = append(d.file.Decls, decl.tree)
 	}
@@ -102,6 +110,9 @@ func (d *draft) addImport(spec *ast.ImportSpec) Problems {
 	case ".":
 		d.env.dotImports = append(slices.Clip(d.env.dotImports), pkg)
 	default:
+		if old, ok := d.env.Lookup(name).(*types.PkgName); ok && old.Imported() != pkg && Plain(old.Imported().Path()) == Plain(pkg.Path()) {
+			d.plan.changed[name], d.reloaded[name] = true, true
+		}
 		d.env.set(name, entry{object: types.NewPkgName(token.NoPos, nil, name, pkg)})
 		d.imports[name] = spec
 	}

@@ -210,6 +210,10 @@ func parameters(sig *types.Signature, count int, ellipsis bool) []types.Type {
 func canName(ts ...types.Type) bool {
 	return !slices.ContainsFunc(ts, func(t types.Type) bool {
 		named, ok := types.Unalias(t).(*types.Named)
-		return t == unknown || isA[*types.TypeParam](t) || ok && IsUsers(named.Obj()) && !IsTopLevel(named.Obj()) || !canName(Components(t)...)
+		return t == unknown || isA[*types.TypeParam](t) || ok && isLocal(named.Obj()) || !canName(Components(t)...)
 	})
+}
+
+func isLocal(obj types.Object) bool {
+	return obj.Pkg() != nil && obj.Parent() != nil && !IsTopLevel(obj)
 }

@@ -16,6 +16,8 @@ type plan struct {
 	part syntax.Part
 	mode Mode
 	last bool
+	// files is set if the part is a package, made of these.
+	files []*Source
 	// changed names have a new meaning, so what uses them is checked again.
 	changed map[string]bool
 	// oldTyped variables keep a type that has been replaced by one of another shape.
@@ -29,7 +31,7 @@ type plan struct {
 }
 
 func newPlan(p syntax.Part, mode Mode, last bool) *plan {
-	return &plan{p, mode, last, map[string]bool{}, map[string]bool{}, map[*declaration]*Problem{}, map[int]int{}, nil}
+	return &plan{p, mode, last, nil, map[string]bool{}, map[string]bool{}, map[*declaration]*Problem{}, map[int]int{}, nil}
 }
 
 // noteAnswers finds the expressions of a script whose values a later statement may read as ans.

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 )
 
@@ -17,9 +18,13 @@ func (n *namespace) carry(v *types.Var) ast.Decl {
 }
 
 // isRenewed reports whether t mentions a type that the draft declares.
-func (n *namespace) isRenewed(t types.Type) (renewed bool) {
-	visitUserTypes(t, func(obj *types.TypeName) { renewed = renewed || n.declared[obj.Name()] })
-	return renewed
+func (n *namespace) isRenewed(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && n.declares(named.Obj()) || slices.ContainsFunc(Components(t), n.isRenewed)
+}
+
+func (n *namespace) declares(obj types.Object) bool {
+	return obj.Pkg() == n.pkg && IsTopLevel(obj) && n.declared[obj.Name()]
 }
 
 // alias returns a hidden name for t.
@@ -80,7 +85,7 @@ func (n *namespace) typeExpr(t types.Type) ast.Expr {
 
 func (n *namespace) namedExpr(t *types.Named) ast.Expr {
 	var name ast.Expr = ast.NewIdent(t.Obj().Name())
-	if !IsUsers(t.Obj()) || !n.declared[t.Obj().Name()] {
+	if !n.declares(t.Obj()) {
 		name = ast.NewIdent(n.alias(t.Origin()))
 	}
 	if t.TypeArgs().Len() == 0 {

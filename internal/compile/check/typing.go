@@ -62,7 +62,7 @@ func (t *typing) run(ctx context.Context) error {
 		return err
 	}
 	t.file.Decls, t.aliasDecls = append(t.file.Decls, t.aliasDecls...), nil
-	*t.pkg = *types.NewPackage("main", "main")
+	*t.pkg = *types.NewPackage(t.pkg.Path(), t.pkg.Name())
 	t.scope = t.pkg.Scope()
 	*t.scope = *types.NewScope(t.scopeFor(t.file), token.NoPos, token.NoPos, "cell")
 	t.info = &types.Info{
@@ -70,7 +70,7 @@ func (t *typing) run(ctx context.Context) error {
 		Implicits: map[ast.Node]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
 		Instances: map[*ast.Ident]types.Instance{}, Scopes: map[ast.Node]*types.Scope{},
 	}
-	config := types.Config{GoVersion: "go1.26", Error: func(err error) {
+	config := types.Config{GoVersion: "go1.26", Importer: t.library, Error: func(err error) {
 		if e := classify(err.(types.Error)); !tolerates(t.draft, e) {
 			t.errors = append(t.errors, e)
 		}
@@ -79,7 +79,7 @@ func (t *typing) run(ctx context.Context) error {
 	t.busy <- struct{}{}
 	go func() {
 		defer func() { <-t.busy; panicked <- recover() }()
-		_ = types.NewChecker(&config, t.library.FileSet(), t.pkg, t.info).Files([]*ast.File{t.file}) // t.errors has them all
+		_ = types.NewChecker(&config, t.library.FileSet(), t.pkg, t.info).Files(t.files()) // t.errors has them all
 	}()
 	select {
 	case <-ctx.Done():

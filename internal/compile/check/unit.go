@@ -2,6 +2,7 @@ package check
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"maps"
 	"slices"
@@ -37,6 +38,11 @@ type Unit struct {
 	// Env is what is declared once the unit has run.
 	Env      *Env
 	Warnings []Problem
+	// Embedded has what //go:embed puts in a variable: a string or an embed.FS.
+	Embedded map[*types.Var]any
+	// Package is set for the unit that initialises an imported package, and Foreign if that is another module's.
+	Package *types.Package
+	Foreign bool
 
 	before *Env
 }
@@ -65,7 +71,7 @@ func record(t *typing, before *Env) (*Unit, error) {
 	}
 	r := recorder{t, u}
 	if u.Program {
-		u.Body = r.initializers()
+		u.Body = initializers(t.info, t.variables)
 	}
 	warnOfMisreadOperators(t)
 	r.recordDropped()
@@ -77,9 +83,6 @@ func record(t *typing, before *Env) (*Unit, error) {
 	r.callEntryPoints()
 	r.followStatements()
 	r.warnOfStaleClosures()
-	if u.Program && t.plan.mode == Script && !u.Main {
-		return nil, Problems{{Message: "function main is undeclared in the main package"}}
-	}
 	u.Warnings = t.warnings
 	return u, nil
 }
@@ -151,24 +154,26 @@ func (r recorder) recordDropped() {
 }
 
 // initializers sets a program's variables in the order that Go prescribes.
-func (r recorder) initializers() []ast.Stmt {
+func initializers(info *types.Info, decls []ast.Decl) []ast.Stmt {
 	var body []ast.Stmt
 	define := func(variables []*types.Var, values ...ast.Expr) {
 		spec := &ast.ValueSpec{Values: values}
 		for _, v := range variables {
 			id := &ast.Ident{NamePos: v.Pos(), Name: v.Name()}
-			r.info.Defs[id], spec.Names = v, append(spec.Names, id)
+			info.Defs[id], spec.Names = v, append(spec.Names, id)
 		}
 		body = append(body, &ast.DeclStmt{Decl: varDecl(spec)})
 	}
-	for _, group := range r.variables {
-		for _, spec := range group.(*ast.GenDecl).Specs {
-			if spec := spec.(*ast.ValueSpec); spec.Values == nil {
-				body = append(body, &ast.DeclStmt{Decl: varDecl(spec)})
+	for _, decl := range decls {
+		if group, ok := decl.(*ast.GenDecl); ok && group.Tok == token.VAR {
+			for _, spec := range group.Specs {
+				if spec := spec.(*ast.ValueSpec); spec.Values == nil {
+					body = append(body, &ast.DeclStmt{Decl: varDecl(spec)})
+				}
 			}
 		}
 	}
-	for _, initializer := range r.info.InitOrder {
+	for _, initializer := range info.InitOrder {
 		define(initializer.Lhs, initializer.Rhs)
 	}
 	return body
@@ -184,15 +189,10 @@ func (r recorder) callEntryPoints() {
 		if !ok || fn.Recv != nil || p.earlier {
 			continue
 		}
-		id := ast.NewIdent(fn.Name.Name)
-		invocation := &ast.CallExpr{Fun: id}
-		r.info.Uses[id] = r.info.Defs[fn.Name]
-		r.info.Types[invocation] = types.TypeAndValue{Type: types.NewTuple()}
-		switch id.Name {
-		case "init":
-			inits = append(inits, &ast.ExprStmt{X: invocation})
-		case "main":
-			main = append(main, &ast.ExprStmt{X: invocation})
+		if fn.Name.Name == "init" {
+			inits = append(inits, callOf(r.info, fn))
+		} else if fn.Name.Name == "main" && r.pkg.Name() == "main" {
+			main = append(main, callOf(r.info, fn))
 		}
 	}
 	firstAction := slices.IndexFunc(u.Body, syntax.IsAction)
@@ -204,6 +204,14 @@ func (r recorder) callEntryPoints() {
 	if u.Main {
 		u.Body = append(u.Body, main...)
 	}
+}
+
+// callOf returns a checked call of a function with no parameters and no results.
+func callOf(info *types.Info, fn *ast.FuncDecl) ast.Stmt {
+	id := ast.NewIdent(fn.Name.Name)
+	invocation := &ast.CallExpr{Fun: id}
+	info.Uses[id], info.Types[invocation] = info.Defs[fn.Name], types.TypeAndValue{Type: types.NewTuple()}
+	return &ast.ExprStmt{X: invocation}
 }
 
 // markShown fills the unit's Shown and Answers.

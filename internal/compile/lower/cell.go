@@ -47,7 +47,11 @@ func (p *Program) lowerBody(cell *Cell, unit *check.Unit, show Show) {
 		if decl, ok := s.(*ast.DeclStmt); ok {
 			for _, spec := range decl.Decl.(*ast.GenDecl).Specs {
 				for _, name := range spec.(*ast.ValueSpec).Names {
-					markDefined(f.info.Defs[name].(*types.Var))
+					v := f.info.Defs[name].(*types.Var)
+					if content, ok := unit.Embedded[v]; ok {
+						f.b.Move(f.variableOf(v).slot, f.b.Constant(reflect.ValueOf(content).Convert(f.typeOf(v.Type()))))
+					}
+					markDefined(v)
 				}
 			}
 		}

@@ -189,6 +189,11 @@ func (f *function) variableOf(v *types.Var) value {
 		slot = f.b.Local(f.typeOf(t))
 	case check.IsUsers(v):
 		slot = f.b.Bound(f.variable(v))
+	case f.fromDisk[v.Pkg()] != nil:
+		if !f.imported[v].IsValid() {
+			remember(f.Program, f.imported, v, reflect.New(f.typeOf(t)).Elem())
+		}
+		slot = f.b.Bound(f.imported[v])
 	default:
 		pointer, ok := f.library.Value(v)
 		if !ok {

@@ -39,7 +39,9 @@ func (p *Program) instance(fn *types.Func, args []types.Type) *vm.Function {
 		if from.decl, from.info, ok = p.library.Generic(fn); !ok {
 			refuse("%s is not available in interpreted code; write it out, or run the script with --native", fn.FullName())
 		}
-		role = vm.Library
+		if p.fromDisk[fn.Pkg()] == nil {
+			role = vm.Library
+		}
 	}
 	instance := remember(p, p.instances, key, new(vm.Function))
 	p.queue = append(p.queue, func() { instance.Define(p.lowerFunction(from, args, role)) })

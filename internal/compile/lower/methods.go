@@ -123,7 +123,7 @@ func (c callee) emit(f *function, args, results []vm.Slot) {
 // callee finds the code of a function, or of a method of receiver.
 func (p *Program) callee(fn *types.Func, receiver types.Type, typeArgs []types.Type) callee {
 	switch {
-	case isGeneric(fn):
+	case isGeneric(fn), p.fromDisk[fn.Pkg()] != nil && !check.IsUsers(fn):
 		return callee{interpreted: p.instance(fn, typeArgs)}
 	case check.IsUsers(fn):
 		return callee{interpreted: p.declared(fn)}

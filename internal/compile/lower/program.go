@@ -36,6 +36,10 @@ type Program struct {
 	generics  map[*types.Func]source
 	instances map[string]*vm.Function
 	context   *types.Context
+	// fromDisk has the initialising unit of each package that was read from source,
+	// and imported the variables of those packages.
+	fromDisk map[*types.Package]*check.Unit
+	imported map[*types.Var]reflect.Value
 
 	types    map[types.Type]reflect.Type
 	versions map[string]reflect.Type
@@ -63,6 +67,7 @@ func New(library *stdlib.Library, memoryLimit int64) *Program {
 	return &Program{
 		library: library, memoryLimit: memoryLimit, context: types.NewContext(),
 		variables: map[string]map[string]reflect.Value{}, functions: map[string]*vm.Function{},
+		fromDisk: map[*types.Package]*check.Unit{}, imported: map[*types.Var]reflect.Value{},
 		generics: map[*types.Func]source{}, instances: map[string]*vm.Function{},
 		types: map[types.Type]reflect.Type{}, versions: map[string]reflect.Type{}, tables: map[reflect.Type][]*vm.Function{},
 	}
@@ -144,6 +149,9 @@ func (p *Program) Lower(ctx context.Context, unit *check.Unit, show Show) (cell 
 	}()
 	p.ctx = ctx
 	cell = &Cell{program: p, defined: map[*types.Var]*atomic.Bool{}}
+	if unit.Package != nil {
+		p.fromDisk[unit.Package] = unit
+	}
 	for _, decl := range unit.Declarations {
 		p.declare(cell, decl, unit.Info)
 	}

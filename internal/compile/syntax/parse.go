@@ -80,6 +80,27 @@ func (p *Parser) ParseAt(text string, at Position) ast.Expr {
 	return e
 }
 
+// ParseFile returns the tree of a whole file of a package.
+func (p *Parser) ParseFile(source *Source) (*ast.File, Problems) {
+	if o := outlineOf(source); o.problem != nil {
+		return nil, o.problem
+	}
+	return p.Parse(Chunk{Span{source, 0, len(source.Text)}, packageClause})
+}
+
+// FileChunks returns the declarations of a whole file of a package.
+func FileChunks(source *Source) ([]Chunk, Problems) {
+	if _, problems := (&Parser{Files: token.NewFileSet()}).ParseFile(source); problems != nil {
+		return nil, problems
+	}
+	return outlineOf(source).code(source), nil
+}
+
+// code is chunks without package clauses and cell markers.
+func (o outline) code(source *Source) []Chunk {
+	return slices.DeleteFunc(o.chunks(source), func(ch Chunk) bool { return ch.Kind > Declaration })
+}
+
 // Body returns the statements in the tree of a chunk of Statements.
 func Body(file *ast.File) []ast.Stmt {
 	if len(file.Decls) > 0 {
@@ -122,7 +143,7 @@ func Fragment(code string) Part {
 		code += closers[bracket.Kind].String()
 	}
 	source := &Source{Text: code}
-	return Part{Chunks: slices.DeleteFunc(outlineOf(source).chunks(source), func(ch Chunk) bool { return ch.Kind > Declaration })}
+	return Part{Chunks: outlineOf(source).code(source)}
 }
 
 func (p *Parser) parts(source *Source, o outline) ([]Part, Problems) {

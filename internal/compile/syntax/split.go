@@ -2,7 +2,9 @@ package syntax
 
 import (
 	"go/token"
+	"iter"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -210,4 +212,22 @@ func HasDirective(code, directive string) bool {
 		}
 	}
 	return false
+}
+
+// Imports yields the paths that a cell or file imports, each with its place.
+func Imports(source *Source) iter.Seq2[string, Position] {
+	return func(yield func(string, Position) bool) {
+		importing, end := false, strings.LastIndex(source.Text, "import")
+		for t := range Words(source.Text) {
+			if t.Start > end && !importing {
+				return
+			}
+			if path, err := strconv.Unquote(t.Text); importing && t.Kind == token.STRING && err == nil && !yield(path, Position{source, t.Start}) {
+				return
+			}
+			if t.Depth == 0 && (t.Kind == token.IMPORT || t.Kind == token.STRING || t.Closes()) {
+				importing = t.Kind == token.IMPORT
+			}
+		}
+	}
 }

@@ -62,7 +62,7 @@ func Compiled(s *session.Session, ctx context.Context, name string, source []byt
 	return s.CompileScript(ctx, name, source, script.Files{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
 }
 
-// RunScript runs the script at path, or on standard input for "-", with the
+// RunScript runs the script or program at path, or on standard input for "-", with the
 // given arguments.
 func RunScript(ctx context.Context, run Runner, path string, args []string) error {
 	c := newConsole()
@@ -72,12 +72,19 @@ func RunScript(ctx context.Context, run Runner, path string, args []string) erro
 		defer s.Close()
 		return c.showOutcome(session.Result{}, runPipedScript(ctx, run, s, in))
 	}
-	source, err := textfile.ReadScript(path)
+	files, args, err := session.ProgramFiles(ctx, append([]string{path}, args...))
 	if err != nil {
 		return err
 	}
 	s := session.New(c.options(task.NewInput(os.Stdin), append([]string{path}, args...)...))
 	defer s.Close()
+	if files != nil {
+		return c.showOutcome(session.Result{}, s.RunProgram(ctx, files))
+	}
+	source, err := textfile.ReadScript(path)
+	if err != nil {
+		return err
+	}
 	return c.showOutcome(session.Result{}, run(s, ctx, path, source))
 }
 

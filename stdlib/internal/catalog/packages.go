@@ -27,7 +27,6 @@ var Hidden = []string{Prelude, Support}
 
 // Omitted gives the reason why each standard package not in Standard is left out.
 var Omitted = map[string]string{
-	"embed":              "only the compiler can embed files",
 	"log/syslog":         "not every platform has it",
 	"net/http/pprof":     "it would profile the interpreter",
 	"plugin":             "it needs cgo",
@@ -60,7 +59,7 @@ var Standard = []string{
 	"crypto/rc4", "crypto/rsa", "crypto/sha1", "crypto/sha256", "crypto/sha3", "crypto/sha512",
 	"crypto/subtle", "crypto/tls", "crypto/x509", "crypto/x509/pkix", "database/sql", "database/sql/driver",
 	"debug/buildinfo", "debug/dwarf", "debug/elf", "debug/gosym", "debug/macho", "debug/pe",
-	"debug/plan9obj", "encoding", "encoding/ascii85", "encoding/asn1", "encoding/base32", "encoding/base64",
+	"debug/plan9obj", "embed", "encoding", "encoding/ascii85", "encoding/asn1", "encoding/base32", "encoding/base64",
 	"encoding/binary", "encoding/csv", "encoding/gob", "encoding/hex", "encoding/json", "encoding/pem",
 	"encoding/xml", "errors", "expvar", "flag", "fmt", "go/ast", "go/build", "go/build/constraint",
 	"go/constant", "go/doc", "go/doc/comment", "go/format", "go/importer", "go/parser", "go/printer",

@@ -51,6 +51,7 @@ import (
 	debug_macho "debug/macho"
 	debug_pe "debug/pe"
 	debug_plan9obj "debug/plan9obj"
+	"embed"
 	"encoding"
 	encoding_ascii85 "encoding/ascii85"
 	encoding_asn1 "encoding/asn1"
@@ -1019,6 +1020,9 @@ var Packages = catalog.Packages{
 		{Name: "Section", Value: (*debug_plan9obj.Section)(nil)},
 		{Name: "SectionHeader", Value: (*debug_plan9obj.SectionHeader)(nil)},
 		{Name: "Sym", Value: (*debug_plan9obj.Sym)(nil)},
+	}},
+	{Path: "embed", Name: "embed", Symbols: []catalog.Symbol{
+		{Name: "FS", Value: (*embed.FS)(nil)},
 	}},
 	{Path: "encoding", Name: "encoding", Symbols: []catalog.Symbol{
 		{Name: "BinaryAppender", Value: (*encoding.BinaryAppender)(nil)},

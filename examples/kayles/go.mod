@@ -1,0 +1,3 @@
+module example.com/kayles
+
+go 1.26
