@@ -1,5 +1,5 @@
-// Package arith counts coprime things exactly, in O(n^⅔) time, and has the
-// number theory that goes with that.
+// Package arith takes exact sums from 1 to n in far fewer than n steps: it counts
+// coprime things and primes, and sums multiplicative functions. It also has their tables.
 //
 // Mertens, TotientSum and CoprimeCount share one engine. Functions that take a
 // context use up to GOMAXPROCS threads, return its error within about 100 ms of

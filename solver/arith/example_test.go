@@ -49,3 +49,15 @@ func ExampleFactor() {
 	fmt.Println(arith.Factor(600851475143))
 	// Output: [71 839 1471 6857]
 }
+
+func ExamplePrimePi() {
+	fmt.Println(arith.PrimePi(context.Background(), 1e12))
+	// Output: 37607912018 <nil>
+}
+
+// The sum of the radicals, the products of the distinct primes of each number.
+func ExampleMultSum() {
+	radical := func(z *big.Int, p uint64, _ int) { z.SetUint64(p) }
+	fmt.Println(arith.MultSum(context.Background(), 1e5, radical, nil))
+	// Output: 3522204030 <nil>
+}

@@ -47,7 +47,7 @@ func AbsRat(x Rat) Rat { return exact.AbsRat(x) }
 // The sum of integers is an Int, so it cannot overflow. That of Rats, Mods or
 // floats has their type. An empty slice gives 0. The cost is one addition for each.
 //
-//	> sum([]Int{1000, 366})
+//	> sum(digits(pow(2, 1000)))
 //	1366
 //
 //help:group arithmetic
@@ -205,6 +205,8 @@ func IrootInt(n, k int) int { return resultInt("iroot", Iroot(exact.FromInt(n), 
 //
 //	> digits(1729)
 //	[1 7 2 9]
+//	> digits(255, 16)
+//	[15 15]
 //
 //help:group arithmetic
 //prelude:overloads Digits DigitsIn

@@ -29,6 +29,8 @@ func Factorial(n Int) Int { return result("factorial")(ntheory.Factorial(task.Co
 //
 //	> binomial(100, 50)
 //	100891344545564193334812497256
+//	> binomial(1e18, 1e9, 4999)
+//	2982
 //
 //help:group arithmetic
 //prelude:overloads Binomial BinomialMod

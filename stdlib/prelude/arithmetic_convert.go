@@ -3,9 +3,9 @@ package prelude
 import (
 	"fmt"
 	"go/token"
-	"math"
 	"math/big"
 	"reflect"
+	"strings"
 
 	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/task"
@@ -19,15 +19,19 @@ func checkOperands(name string, operands ...Int) {
 	}
 }
 
-// sizeArgument returns n if it is from 0 to the limit, a power of ten, and else
-// fails the named built-in.
+// sizeArgument returns n if it is from 0 to the limit, and else fails the named built-in.
 func sizeArgument(name string, n Int, limit uint64) uint64 {
+	return boundedArgument(name, "n", n, limit)
+}
+
+// boundedArgument is sizeArgument for a parameter of any name.
+func boundedArgument(name, parameter string, n Int, limit uint64) uint64 {
 	size, fits := exact.Uint64(n)
 	switch {
 	case exact.Sign(n) < 0:
-		task.Failf("%s: n must not be negative, got %s", name, exact.Brief(n))
+		task.Failf("%s: %s must not be negative, got %s", name, parameter, exact.Brief(n))
 	case !fits || size > limit:
-		task.Failf("%s: n must be at most 1e%.0f, got %s", name, math.Log10(float64(limit)), exact.Brief(n))
+		task.Failf("%s: %s must be at most %s, got %s", name, parameter, strings.Replace(fmt.Sprint(float64(limit)), "+", "", 1), exact.Brief(n))
 	}
 	return size
 }
@@ -55,6 +59,15 @@ func resultInt(name string, x Int) int {
 	return int(small)
 }
 
+// setBig sets z to x, with no allocation if that is small.
+func setBig(z *big.Int, x Int) {
+	if small, ok := exact.Int64(x); ok {
+		z.SetInt64(small)
+	} else {
+		z.Set(x.Big())
+	}
+}
+
 func converted[From, To any](values []From, convert func(From) To) []To {
 	results := make([]To, len(values))
 	for i, v := range values {
@@ -66,4 +79,9 @@ func converted[From, To any](values []From, convert func(From) To) []To {
 // operator is an arithmetic operator of an exact type.
 func operator[T any](op token.Token) func(x, y T) T {
 	return exact.TypeOf(reflect.TypeFor[T]()).Binary[op].(func(x, y T) T)
+}
+
+// plain converts an integer to an exact type.
+func plain[T any](x Int) T {
+	return exact.Conversion(reflect.TypeFor[Int](), reflect.TypeFor[T]()).(func(Int) T)(x)
 }

@@ -23,7 +23,7 @@ import (
 //	> isPrime(pow(2, 127) - 1)
 //	true
 //
-//help:group primes
+//help:group factors
 func IsPrime(n Int) bool {
 	if small, fits := exact.Uint64(n); fits || exact.Sign(n) < 0 {
 		return fits && arith.IsPrime(small)
@@ -42,7 +42,7 @@ func IsPrime(n Int) bool {
 //	> nextPrime(1e14)
 //	100000000000031
 //
-//help:group primes
+//help:group factors
 //prelude:overloads NextPrimeInt NextPrime
 func NextPrime(n Int) Int { return result("nextPrime")(ntheory.NextPrime(task.Context(), n.Big())) }
 
@@ -65,7 +65,7 @@ func NextPrimeInt(n int) int { return resultInt("nextPrime", NextPrime(exact.Fro
 //	> factor(pow(2, 128) + 1)
 //	[59649589127497217 5704689200685129054721]
 //
-//help:group primes
+//help:group factors
 //prelude:overloads FactorInt Factor
 func Factor(n Int) []Int {
 	if small, fits := exact.Uint64(n); fits && small > 0 {
@@ -115,7 +115,7 @@ func factorsSoFar(n *big.Int, primes []*big.Int) string {
 //	> divisors(28)
 //	[1 2 4 7 14 28]
 //
-//help:group primes
+//help:group factors
 //prelude:overloads DivisorsInt Divisors
 func Divisors(n Int) []Int {
 	divisors, err := ntheory.Divisors(task.Context(), n.Big())
@@ -151,7 +151,7 @@ func DivisorsInt(n int) []int {
 //	> totient(1e6)
 //	400000
 //
-//help:group primes
+//help:group factors
 //prelude:overloads TotientInt Totient
 func Totient(n Int) Int { return result("totient")(ntheory.Totient(task.Context(), n.Big())) }
 
@@ -174,7 +174,7 @@ func TotientInt(n int) int {
 //	> mobius(30)
 //	-1
 //
-//help:group primes
+//help:group factors
 func Mobius(n Int) int {
 	mu, err := ntheory.Mobius(task.Context(), n.Big())
 	checkNamed("mobius", err)
@@ -191,7 +191,7 @@ func Mobius(n Int) int {
 //	> sigma(factorial(25), 0)
 //	340032
 //
-//help:group primes
+//help:group factors
 //prelude:overloads Sigma SigmaOne
 func Sigma(n, k Int) Int { return result("sigma")(ntheory.Sigma(task.Context(), n.Big(), k.Big())) }
 

@@ -105,9 +105,9 @@ func InvmodInt(a, m int) int {
 // This is the Chinese remainder theorem. The moduli must be positive, and need not
 // be coprime. Each may have up to 75,000 digits, and costs a gcd. The result is an Int.
 //
-//	> crt([]Int{2, 3, 2}, []Int{3, 5, 7})
+//	> crt([]int{2, 3, 2}, []int{3, 5, 7})
 //	23
-//	> crt([]Int{1, 2}, []Int{4, 6})
+//	> crt([]int{1, 2}, []int{4, 6})
 //	-1
 //
 //help:group arithmetic

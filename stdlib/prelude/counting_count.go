@@ -171,14 +171,7 @@ func toSequence(name, parameter string, value any) arith.Sequence {
 		if f == nil {
 			task.Failf("%s: %s is a nil function", name, parameter)
 		}
-		return arith.Func(func(z *big.Int, n uint64) {
-			result := f(exact.FromUint64(n))
-			if small, ok := exact.Int64(result); ok {
-				z.SetInt64(small)
-			} else {
-				z.Set(result.Big())
-			}
-		})
+		return arith.Func(func(z *big.Int, n uint64) { setBig(z, f(exact.FromUint64(n))) })
 	case func(int) int, func(int64) int64, func(uint64) uint64:
 		task.Failf("%s: %s must be a func(Int) Int or a Formula; a %T could overflow unnoticed", name, parameter, value)
 	}

@@ -48,7 +48,7 @@
 //	//
 //	//help:group arithmetic
 //
-// The groups are games (Euclid's and Bézout's), counting, arithmetic, primes, impartial,
+// The groups are games (Euclid's and Bézout's), counting, arithmetic, factors, impartial,
 // formulas and display. Within one, names keep the order of their files and
 // declarations. Functions and variables need an example; for types it is
 // optional. Exported methods are documented in the same way, with no group,

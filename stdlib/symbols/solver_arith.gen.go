@@ -4,6 +4,8 @@ package symbols
 
 import (
 	solver_arith "github.com/bezout-lab/bezout/solver/arith"
+	"go/constant"
+	"go/token"
 	math_big "math/big"
 	"reflect"
 )
@@ -17,17 +19,30 @@ func init() {
 		"FloorSum":          reflect.ValueOf(solver_arith.FloorSum),
 		"Func":              reflect.ValueOf((*solver_arith.Func)(nil)),
 		"IsPrime":           reflect.ValueOf(solver_arith.IsPrime),
+		"LeastFactorTable":  reflect.ValueOf(solver_arith.LeastFactorTable),
 		"MaxMobiusN":        reflect.ValueOf(solver_arith.MaxMobiusN),
+		"MaxMultSumN":       reflect.ValueOf(solver_arith.MaxMultSumN),
 		"MaxN":              reflect.ValueOf(solver_arith.MaxN),
+		"MaxNthPrimeK":      reflect.ValueOf(solver_arith.MaxNthPrimeK),
+		"MaxPower":          reflect.ValueOf(constant.MakeFromLiteral("100", token.INT, 0)),
+		"MaxPrimePiN":       reflect.ValueOf(solver_arith.MaxPrimePiN),
+		"MaxPrimeSumsN":     reflect.ValueOf(solver_arith.MaxPrimeSumsN),
 		"MaxPrimesN":        reflect.ValueOf(solver_arith.MaxPrimesN),
 		"MaxSumN":           reflect.ValueOf(solver_arith.MaxSumN),
 		"MaxTableN":         reflect.ValueOf(solver_arith.MaxTableN),
 		"Mertens":           reflect.ValueOf(solver_arith.Mertens),
 		"MobiusTable":       reflect.ValueOf(solver_arith.MobiusTable),
+		"MultSum":           reflect.ValueOf(solver_arith.MultSum),
+		"NthPrime":          reflect.ValueOf(solver_arith.NthPrime),
+		"PrimePi":           reflect.ValueOf(solver_arith.PrimePi),
+		"PrimeSum":          reflect.ValueOf(solver_arith.PrimeSum),
+		"PrimeSums":         reflect.ValueOf(solver_arith.PrimeSums),
 		"Primes":            reflect.ValueOf(solver_arith.Primes),
 		"QuasiPolynomial":   reflect.ValueOf((*solver_arith.QuasiPolynomial)(nil)),
+		"QuotientSums":      reflect.ValueOf((*solver_arith.QuotientSums)(nil)),
 		"Sequence":          reflect.ValueOf((*solver_arith.Sequence)(nil)),
 		"_Sequence":         reflect.ValueOf((*_solver_arith_Sequence)(nil)),
+		"SigmaSum":          reflect.ValueOf(solver_arith.SigmaSum),
 		"Squarefree":        reflect.ValueOf(solver_arith.Squarefree),
 		"TotientSum":        reflect.ValueOf(solver_arith.TotientSum),
 		"TotientTable":      reflect.ValueOf(solver_arith.TotientTable),

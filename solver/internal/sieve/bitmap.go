@@ -118,5 +118,23 @@ func (t *PiTable) Pi(n uint64) int {
 	return int(t.before[cell]) + bits.OnesCount64(t.bitmap.Words[cell]&mask)
 }
 
+// Fill puts the next primes in (after, last] into a buffer of 64 or more, for
+// after ≥ 5. It returns them, and the number up to which it has gone.
+func (t *PiTable) Fill(buffer []uint64, after, last uint64) (primes []uint64, reached uint64) {
+	cell, skip := UpTo(after)
+	lastCell, keep := UpTo(last)
+	n := 0
+	for ; cell <= lastCell && n+64 <= len(buffer); cell, skip = cell+1, 0 {
+		mask := t.bitmap.Words[cell] &^ skip
+		if cell == lastCell {
+			mask &= keep
+		}
+		for ; mask != 0; mask, n = mask&(mask-1), n+1 {
+			buffer[n] = Lowest(cell, mask)
+		}
+	}
+	return buffer[:n], min(last, cell*CellSpan)
+}
+
 // Primes yields the primes in (after, last].
 func (t *PiTable) Primes(after, last uint64) iter.Seq[uint64] { return t.bitmap.Primes(after, last) }

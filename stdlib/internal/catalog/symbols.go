@@ -69,7 +69,7 @@ var Groups = []struct{ Name, Title string }{
 	{"games", "The two games"},
 	{"counting", "Counting"},
 	{"arithmetic", "Arithmetic"},
-	{"primes", "Primes, divisors and multiplicative sums"},
+	{"factors", "Primes, factors and multiplicative sums"},
 	{"impartial", "Any impartial game"},
 	{"formulas", "From a table to a formula"},
 	{"display", "Charts and displays"},

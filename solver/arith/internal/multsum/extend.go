@@ -2,71 +2,117 @@ package multsum
 
 import (
 	"sync"
+
+	"github.com/bezout-lab/bezout/solver/internal/wide"
 )
 
-// An extension turns sums of f over rough primes into sums over all rough numbers
-// above 1. Let S(x) be the sum up to x over the primes, and over the composites
-// whose least prime is above p. Taking p from √n down, each p adds to S(x)
+// An extension turns sums of a completely multiplicative f over rough primes into
+// sums over all rough numbers above 1. It is Lucy's sieve run backwards. Let P(x) be
+// the sum over the primes up to x, and S(x) that plus the sum over the composites
+// with no prime below p. Taking p from √n down, each stage does, for x ≥ p²,
 //
-//	Σ f(p^e)·(S(x/p^e) − S(p)) + f(p^(e+1)),  over e ≥ 1 with p^(e+1) ≤ x.
+//	S(x) += f(p)·(S(x/p) − P(p − 1)).
 //
-// Only the large x = n/k are held. A term whose x/p^e is small is a leaf, and S is
-// then a part over primes, from a table (leaves.go), and a part over composites,
-// which are listed as p falls (composites.go). The steps are linear, so each job
-// takes some of the terms through them all, and the jobs' vectors add up.
+// Only the large x = n/k are held. Where x/p is small the term is a leaf: P is in a
+// table, and the composites are listed as p falls. The stages are linear, so each
+// segment of the small quotients takes its own leaves through all of them, and the results add up.
 type extension struct {
 	*grid
 	*function
-	primeSums  []uint64 // the grid's primeTable
-	composites []uint64 // f over the rough composites in each cell, at class·cells + cell
-}
+	atPrimes   vector // one row: f at the grid's primes
+	primeSums  vector // P, by cell
+	composites vector // f over the rough composites in each cell
 
-// A vector has a value for each class and large quotient, by k.
-type vector [][]uint64
-
-func (g *grid) newVector(classes int) vector {
-	v := make(vector, classes)
-	for c := range v {
-		v[c] = make([]uint64, g.large+1)
-	}
-	return v
+	weights []scaler // f(p), for the primes that have a stage
+	before  vector   // −P(p − 1), for the primes up to √n
 }
 
 // run is given the sums over primes at the large quotients, and extends them.
 func (x *extension) run(sums vector) (vector, error) {
-	x.composites = zeros(x.composites, uint64(x.classes.count())*x.cells())
-	cuts, constants := x.cuts(), x.leafConstants()
-	stripes := min(int(x.large), 4*x.meter.Threads()-3)
-	total := x.newVector(x.classes.count())
-	var mu sync.Mutex
-	err := x.meter.Each(x.meter.Threads(), len(cuts)-1+stripes, func(_, job int) {
-		var v vector
-		if stripe := job - (len(cuts) - 1); stripe < 0 {
-			v = x.compositeTerms(cuts[job], cuts[job+1])
-		} else if stripe == 0 {
-			v = x.primeTerms(sums, constants, stripe, stripes)
-		} else {
-			v = x.primeTerms(x.newVector(len(sums)), constants, stripe, stripes)
+	width := x.classes.count()
+	x.composites = x.composites.resized(width, x.cells())
+	// A larger prime is in no composite, and joins no two large quotients.
+	x.weights = make([]scaler, x.roughPi(max(x.large, wide.Sqrt(x.limit))))
+	for i := range x.weights {
+		x.weights[i] = newScaler(x.m, x.atPrimes[0][i])
+	}
+	x.before = x.before.resized(width, uint64(len(x.inverses)))
+	for class, row := range x.before {
+		for i := firstRough; i < len(row); i++ {
+			row[i] = x.m.Sub(0, x.primeSums[class][x.cell(uint64(x.primes[i]-1))])
 		}
+	}
+
+	segments := make([]segment, len(x.cuts)-1)
+	total, buffers := x.newVector(width), make([]vector, x.meter.Threads())
+	var mu sync.Mutex
+	err := x.meter.Each(len(buffers), len(segments), func(thread, job int) {
+		// The first segment and the last ones take longest.
+		job = (len(segments) - job) % len(segments)
+		buffers[thread] = buffers[thread].resized(width, x.large+1)
+		segments[job] = segment{extension: x, lo: x.cuts[job], hi: x.cuts[job+1]}
+		segments[job].run(buffers[thread])
 		mu.Lock()
 		defer mu.Unlock()
-		for c, row := range v {
-			for k, value := range row {
-				total[c][k] = x.m.Add(total[c][k], value)
-			}
-		}
+		total.add(buffers[thread], x.m.M)
 	})
-	return total, err
+	if err != nil {
+		return nil, err
+	}
+	x.finish(sums, segments)
+	total.add(sums, x.m.M)
+	return total, nil
 }
 
-// carry adds the terms f(p^e)·S(x/p^e) with a large x/p^e, for the prime with this index.
-func (x *extension) carry(v vector, index int) {
-	p := uint64(x.primes[index])
-	for k := uint64(1); k*p <= x.large; k++ {
-		for e, power := 1, p; k*power <= x.large; e, power = e+1, power*p {
-			for from, to := range x.classes.times[x.classes.of(power)] {
-				v[to][k] = x.m.Add(v[to][k], x.m.Mul(x.powers[e][index], v[from][k*power]))
+func (v vector) add(w vector, m uint64) {
+	for class, row := range v {
+		for k, value := range w[class][:len(row)] {
+			row[k] = trim(row[k]+value, m)
+		}
+	}
+}
+
+// finish takes v through the stages with the terms that are in no segment: each
+// leaf's share of the segments below its own, and −P(p − 1) where x/p is large.
+func (x *extension) finish(v vector, segments []segment) {
+	for i := len(x.weights) - 1; i >= firstRough && x.meter.Err() == nil; i-- {
+		p := uint64(x.primes[i])
+		if p > x.root {
+			continue
+		}
+		for from, to := range x.classes.times[x.classes.of(p)] {
+			addTo := func(first, last, value uint64) {
+				for k, term := first, x.weights[i].times(value); k <= last; k++ {
+					v[to][k] = trim(v[to][k]+term, x.m.M)
+				}
 			}
+			addTo(1, x.large/p, x.before[from][i])
+			below := uint64(0)
+			for j := range segments {
+				if s := &segments[j]; i < len(s.totals[from]) {
+					first, last := s.leaves(p)
+					addTo(first, last, below)
+					below = trim(below+s.totals[from][i], x.m.M)
+				}
+			}
+		}
+		x.carry(v, i)
+	}
+}
+
+// carry adds the terms f(p)·S(x/p) with a large x/p, for the prime with this index.
+func (x *extension) carry(v vector, index int) {
+	p, weight := uint64(x.primes[index]), x.weights[index]
+	if len(v) == 1 {
+		for k, row := x.large/p, v[0]; k > 0; k-- {
+			row[k] = trim(row[k]+weight.times(row[k*p]), weight.m)
+		}
+		return
+	}
+	times := x.classes.times[x.classes.of(p)]
+	for k := x.large / p; k > 0; k-- {
+		for from, to := range times {
+			v[to][k] = trim(v[to][k]+weight.times(v[from][k*p]), weight.m)
 		}
 	}
 }

@@ -11,11 +11,13 @@ import (
 )
 
 // A general sums any f that follows a rule: it sums each power of p in the rule
-// over the primes, combines those into f's own sums, and extends them.
+// over the primes, combines those, and extends them to the completely multiplicative
+// function that agrees with f at primes. A walk then gives f.
 type general struct {
 	*samples
 	extension
 	terms []primeTerm
+	all   vector // room for withSmallPrimes
 }
 
 // A primeTerm is one degree of the rule. Its sums over primes are smaller than f's,
@@ -46,7 +48,7 @@ func newGeneral(s *samples, large uint64) *general {
 }
 
 func (g *general) cost(moduli int) float64 {
-	cycles := g.sieveCost() + float64(moduli)*g.passCost(1)
+	cycles := g.sieveCost() + float64(moduli)*(g.passCost(1)+2*walkCost*float64(g.root))
 	for _, term := range g.terms {
 		cycles += float64(min(moduli, len(term.basis.Primes))) * g.passCost(term.classes.count())
 	}
@@ -56,38 +58,65 @@ func (g *general) cost(moduli int) float64 {
 func (g *general) prepare(m *work.Meter) error { return g.start(m) }
 
 func (g *general) sum(m wide.Modulus) (uint64, error) {
-	f := &function{m: m, classes: newClasses(1), at: g.atPrimes(m)}
+	f := g.samples.function(m)
 	onPrimes, err := g.largePrimeSums(f)
 	if err != nil {
 		return 0, err
 	}
-	f.tabulate(g.grid, func(_ uint64, index, e int) uint64 { return g.values[e].residue(index, m.M) })
-	g.function, g.extension.primeSums = f, g.primeTable(f, g.extension.primeSums)
+	g.tabulate(f)
 	large, err := g.run(onPrimes)
 	if err != nil {
 		return 0, err
 	}
-	accumulate(g.composites, 1, m.M)
-
-	// Each number is a rough one times a product d of the smaller primes.
-	var over func(d uint64, index int) uint64
-	over = func(d uint64, index int) uint64 {
-		x := g.grid.n / d
-		var sum dot
-		if x > g.limit {
-			sum = sum.plus(1, 1+large[0][d])
-		} else {
-			sum = sum.plus(1, 1+g.extension.primeSums[g.cell(x)]+g.composites[g.cell(x)])
+	all := g.withSmallPrimes(large[0])
+	w := g.newWalk(g.meter, f, nil, func(series []uint64, _ uint64) { divideGeometric(m, series, series[1]) })
+	w.small = all[0][:smallLimit(g.grid.n)+1]
+	return w.sum(g.grid.n, onePart, func(_ *scratch, x uint64, _ int) uint64 {
+		if x <= g.root {
+			return all[0][x]
 		}
-		for ; index < firstRough; index++ {
-			p := sieve.WheelPrimes[index]
-			for e, power := 1, p; power <= x; e, power = e+1, power*p {
-				sum = sum.plus(f.powers[e][index], over(d*power, index+1))
+		return all[1][g.grid.n/x]
+	})
+}
+
+// withSmallPrimes returns the sums over all numbers: up to each x ≤ √n, and up to each larger n/k.
+func (g *general) withSmallPrimes(large []uint64) vector {
+	m, n, primeSums, composites := g.m.M, g.grid.n, g.extension.primeSums[0], g.composites[0]
+	composites[0] = 1 % m // which stands for the number 1
+	accumulate(composites, m)
+	g.all = g.all.resized(2, max(g.root, g.middle)+1)
+	near, far := g.all[0][:g.root+1], g.all[1][:g.middle+1]
+	for x := 1; x < len(near); x++ {
+		near[x] = trim(primeSums[(x+1)/2]+composites[(x+1)/2], m)
+	}
+	for k := uint64(1); k <= g.middle; k++ {
+		if k <= g.large {
+			far[k] = trim(large[k]+1%m, m)
+		} else {
+			far[k] = trim(primeSums[g.mirror-k]+composites[g.mirror-k], m)
+		}
+	}
+	// Each prime p makes G(x) += f(p)·G(x/p), in rising order of x.
+	for index, p := range sieve.WheelPrimes {
+		if p > n || g.meter.Err() != nil {
+			break
+		}
+		weight := newScaler(g.m, g.samples.values[1].residue(index, m))
+		for quotient := uint64(1); quotient*p <= g.root; quotient++ {
+			term := weight.times(near[quotient])
+			for x := quotient * p; x < min(quotient*p+p, g.root+1); x++ {
+				near[x] = trim(near[x]+term, m)
 			}
 		}
-		return sum.mod(m)
+		k := g.middle
+		for x := float64(n / p); k*p > g.middle; k-- {
+			far[k] = trim(far[k]+weight.times(near[int64(x/float64(int64(k)))]), m)
+		}
+		for ; k > 0; k-- {
+			far[k] = trim(far[k]+weight.times(far[k*p]), m)
+		}
 	}
-	return over(1, 0), nil
+	return g.all
 }
 
 // largePrimeSums is Σ f(p) over the rough primes up to each large quotient.
@@ -113,7 +142,7 @@ func (g *general) largePrimeSums(f *function) (vector, error) {
 	corrections := make([]uint64, firstRough+1)
 	for p := range sieve.Primes(exceptionBound) {
 		if index := len(corrections) - 1; p > 13 {
-			correction := f.at(p, index)
+			correction := g.samples.values[1].residue(index, m.M)
 			for _, term := range g.terms {
 				if term.classes.has(p) {
 					correction = m.Sub(correction, m.Mul(coefficients[term.classes.of(p)][term.degree], m.Pow(p, uint64(term.degree))))

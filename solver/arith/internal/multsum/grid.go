@@ -2,7 +2,6 @@ package multsum
 
 import (
 	"math"
-	"slices"
 
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/internal/wide"
@@ -21,11 +20,14 @@ type grid struct {
 	large, limit uint64
 	middle       uint64 // n/k is above root for k up to this
 	mirror       uint64 // such a quotient's cell is mirror − k
+	segmentCells uint64 // what fits the second-level cache
 
 	meter    *work.Meter
 	pi       *sieve.PiTable // up to limit
 	primes   []uint32       // those that can divide a small rough composite, or are at most root
 	inverses []float64      // of the primes up to root
+	inverseK []float64      // of 1 to large
+	cuts     []uint64       // the quotients at which segments meet
 }
 
 // largeCount balances the work above limit with that below. It is measured.
@@ -37,9 +39,10 @@ func largeCount(n uint64) uint64 {
 }
 
 var Tune = 1.5
+var Seg = uint64(1 << 14)
 
 func newGrid(n, large uint64) *grid {
-	g := &grid{n: n, root: wide.Sqrt(n), large: large, limit: n / (large + 1)}
+	g := &grid{n: n, root: wide.Sqrt(n), large: large, limit: n / (large + 1), segmentCells: Seg}
 	g.middle = n / (g.root + 1)
 	g.mirror = (g.root+1)/2 + 1 + g.middle
 	return g
@@ -74,7 +77,27 @@ func (g *grid) start(m *work.Meter) (err error) {
 			g.inverses = append(g.inverses, 1/float64(p))
 		}
 	}
+	g.inverseK = make([]float64, g.large+1)
+	for k := range g.inverseK {
+		g.inverseK[k] = 1 / float64(k)
+	}
+	g.cut()
 	return nil
+}
+
+// cut divides the small quotients into segments, each on one side of √n. None has
+// more than its share of the numbers, or more cells than segmentCells.
+func (g *grid) cut() {
+	g.cuts = []uint64{0}
+	share := g.limit/uint64(4*g.meter.Threads()) + 1
+	for t := uint64(0); t < g.limit; g.cuts = append(g.cuts, t) {
+		if t < g.root {
+			t = min(g.root, t+2*g.segmentCells)
+			continue
+		}
+		k := g.n / (t + 1) // of the next quotient
+		t = g.n / max(g.large+1, k-min(k, g.segmentCells-1), min(k, g.n/(t+share)))
+	}
 }
 
 // cell takes an odd t or a quotient, up to limit.
@@ -89,75 +112,3 @@ func (g *grid) cells() uint64 { return g.cell(g.limit) + 1 }
 
 // roughPi is the number of primes up to t, but at least firstRough.
 func (g *grid) roughPi(t uint64) int { return g.pi.Pi(max(t, 13)) }
-
-// cuts divides the small quotients into ranges for threads. The ranges grow from √n,
-// where the cells are dense, up to an equal share of the numbers.
-func (g *grid) cuts() []uint64 {
-	cuts := []uint64{0, g.root}
-	share := g.limit/uint64(3*g.meter.Threads()) + 1
-	for t := g.root; t < g.limit; cuts = append(cuts, g.n/(g.n/t)) {
-		t = min(g.limit, t+min(3*t, share))
-	}
-	return slices.Compact(cuts)
-}
-
-// A function is a multiplicative function modulo m, whose sums are kept apart by class.
-type function struct {
-	m       wide.Modulus
-	classes *classes
-	at      func(p uint64, index int) uint64 // at a prime up to limit, for any thread
-	powers  [][]uint64                       // by exponent, from 1, and index in the grid's primes
-}
-
-// tabulate sets the powers, given the values at exponents from 2.
-func (f *function) tabulate(g *grid, at func(p uint64, index, e int) uint64) {
-	f.powers = [][]uint64{nil, make([]uint64, len(g.primes))}
-	for i, prime := range g.primes {
-		p := uint64(prime)
-		if p <= g.n {
-			f.powers[1][i] = f.at(p, i)
-		}
-		for e, rest := 2, g.n/p; rest >= p; e, rest = e+1, rest/p {
-			if e == len(f.powers) {
-				f.powers = append(f.powers, nil)
-			}
-			f.powers[e] = append(f.powers[e], at(p, i, e))
-		}
-	}
-}
-
-// primeTable sums f over the rough primes up to each small quotient, at index
-// cell·classes + class. It reuses the buffer.
-func (g *grid) primeTable(f *function, buffer []uint64) []uint64 {
-	width, cuts := uint64(f.classes.count()), g.cuts()
-	table := zeros(buffer, width*g.cells())
-	_ = g.meter.Each(g.meter.Threads(), len(cuts)-1, func(_, job int) { // the caller asks the meter
-		lo, hi := max(13, cuts[job]), max(13, cuts[job+1])
-		index := g.roughPi(lo)
-		const batch = 1 << 14
-		for p := range g.pi.Primes(lo, hi) {
-			entry := &table[g.cell(p)*width+uint64(f.classes.of(p))]
-			*entry = trim(*entry+f.at(p, index), f.m.M)
-			if index++; index%batch == 0 && !g.meter.Add(batch*primeCost) {
-				return
-			}
-		}
-	})
-	accumulate(table, int(width), f.m.M)
-	return table
-}
-
-// accumulate turns each of width interleaved columns into its running sums.
-func accumulate(table []uint64, width int, m uint64) {
-	for i, x := range table[width:] {
-		table[i+width] = trim(table[i]+x, m)
-	}
-}
-
-func zeros(buffer []uint64, n uint64) []uint64 {
-	if uint64(cap(buffer)) < n {
-		return make([]uint64, n)
-	}
-	clear(buffer[:n])
-	return buffer[:n]
-}

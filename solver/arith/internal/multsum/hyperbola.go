@@ -103,19 +103,26 @@ func (s mertens) values(out []uint64, first uint64) {
 
 func (s mertens) sums(out, vs []uint64) {
 	for i, v := range vs {
-		if v > s.Root {
-			v = s.Index(s.N / v)
-		}
-		out[i] = s.bias + uint64(s.At(v))
+		out[i] = s.bias + uint64(s.upTo(v))
 	}
+}
+
+func (s mertens) upTo(v uint64) int64 {
+	if v > s.Root {
+		v = s.Len + 1 - s.N/v
+	}
+	return s.At(v)
 }
 
 // A pair is the Dirichlet convolution of two series. By the hyperbola method its sum up to v is
 //
 //	Σ a(i)·B(v/i) + b(i)·A(v/i) − A(√v)·B(√v),  over i ≤ √v.
 type pair struct {
-	m    wide.Modulus
-	a, b series
+	m     wide.Modulus
+	meter *work.Meter
+	a, b  series
+	// exact keeps, for the next modulus, the parts that two words can hold.
+	exact *sync.Map
 }
 
 const (
@@ -130,10 +137,64 @@ func parts(v uint64) int { return int(wide.Sqrt(v)/partSteps) + 1 }
 type scratch struct{ quotients, values, sums [256]uint64 }
 
 // part is one of the parts of the sum up to v.
-func (p pair) part(meter *work.Meter, s *scratch, v uint64, part int) uint64 {
+func (p pair) part(s *scratch, v uint64, part int) uint64 {
 	root := wide.Sqrt(v)
 	first, end := max(1, uint64(part)*partSteps), min(root+1, uint64(part+1)*partSteps)
-	meter.Add(hyperbolaCost * float64(end-first))
+	p.meter.Add(hyperbolaCost * float64(end-first))
+	var total uint64
+	if sum, ok := p.exact.Load([2]uint64{v, first}); ok {
+		total = wide.Residue(sum.(*big.Int), p.m.M)
+	} else if sum, ok := p.commonTerms(v, first, end); ok {
+		p.exact.Store([2]uint64{v, first}, sum.Big())
+		total = wide.Residue(sum.Big(), p.m.M)
+	} else {
+		total = p.terms(s, v, first, end)
+	}
+	if part == 0 {
+		total = p.m.Sub(total, dot{}.plus(sumAt(p.a, root), sumAt(p.b, root)).mod(p.m))
+	}
+	return total
+}
+
+// commonTerms is terms, in a loop of its own, for the pairs that make d, σ and φ. v is below 2^62.
+func (p pair) commonTerms(v, first, end uint64) (sum wide.Sum, ok bool) {
+	_, natural := p.a.(naturals)
+	mu, withMobius := p.b.(mertens)
+	numerator := float64(v)
+	quotient := func(i uint64) uint64 {
+		if v < 1<<53 { // where floats are exact
+			return uint64(int64(numerator / float64(int64(i))))
+		}
+		return v / i
+	}
+	switch {
+	case p.a == ones{} && p.b == ones{}:
+		var quotients uint64
+		for i := first; i < end; i++ {
+			if quotients += quotient(i); quotients >= 1<<62 {
+				sum, quotients = sum.PlusUnsigned(quotients, 2), 0
+			}
+		}
+		return sum.PlusUnsigned(quotients, 2), true
+	case natural && p.b == ones{}:
+		for i := first; i < end; i++ {
+			q := quotient(i)
+			sum = sum.PlusUnsigned(q, q+1+2*i)
+		}
+		return sum.Half(), true
+	case natural && withMobius:
+		before := mu.At(first - 1)
+		for i := first; i < end; i++ {
+			q, now := quotient(i), mu.At(i)
+			sum, before = sum.PlusScaled(q|1, int64((q+1)/2)*(now-before)).Plus(int64(i)*mu.upTo(q)), now
+		}
+		return sum, true
+	}
+	return sum, false
+}
+
+// terms is the sum over the i in [first, end).
+func (p pair) terms(s *scratch, v, first, end uint64) uint64 {
 	var sum dot
 	for ; first < end; first += uint64(len(s.quotients)) {
 		count := min(end-first, uint64(len(s.quotients)))
@@ -141,18 +202,15 @@ func (p pair) part(meter *work.Meter, s *scratch, v uint64, part int) uint64 {
 		divide(quotients, v, first)
 		p.a.values(values, first)
 		p.b.sums(sums, quotients)
-		if sum = addProducts(sum, values, sums); p.a != p.b {
+		if sum = addDot(sum, values, sums); p.a != p.b {
 			p.b.values(values, first)
 			p.a.sums(sums, quotients)
-			sum = addProducts(sum, values, sums)
+			sum = addDot(sum, values, sums)
 		}
 	}
 	total := sum.mod(p.m)
 	if p.a == p.b {
 		total = p.m.Add(total, total)
-	}
-	if part == 0 {
-		total = p.m.Sub(total, dot{}.plus(sumAt(p.a, root), sumAt(p.b, root)).mod(p.m))
 	}
 	return total
 }
@@ -172,7 +230,7 @@ func divide(out []uint64, v, first uint64) {
 }
 
 //go:noinline
-func addProducts(sum dot, xs, ys []uint64) dot {
+func addDot(sum dot, xs, ys []uint64) dot {
 	ys = ys[:len(xs)]
 	for i, x := range xs {
 		sum = sum.plus(x, ys[i])
@@ -202,12 +260,13 @@ func SigmaSum(ctx context.Context, n uint64, k int) (*big.Int, error) {
 	basis := crt.New(modulusBits, size+max(float64(k)*size, 6))
 	meter := work.NewMeter(ctx, "sigmaSum", hyperbolaCost*float64(len(basis.Primes))*math.Sqrt(float64(n)))
 	defer meter.Close()
+	var exact sync.Map
 	residues := make([]uint64, len(basis.Primes))
 	for i, prime := range basis.Primes {
 		m := wide.NewModulus(prime)
-		p := pair{m, easyFactor{degree: k, character: 1}.series(m, 0, nil), ones{}}
+		p := pair{m, meter, easyFactor{degree: k, character: 1}.series(m, 0, nil), ones{}, &exact}
 		var err error
-		if residues[i], err = total(meter, m, parts(n), func(s *scratch, job int) uint64 { return p.part(meter, s, n, job) }); err != nil {
+		if residues[i], err = total(meter, m, parts(n), func(s *scratch, job int) uint64 { return p.part(s, n, job) }); err != nil {
 			return nil, err
 		}
 	}

@@ -110,7 +110,9 @@ func TestMethodsAgree(t *testing.T) {
 		for _, large := range []uint64{16 + random.Uint64N(300), wide.Sqrt(n) / 2} {
 			s := newSamples(n, f, modulus)
 			s.rule, _ = s.infer(t.Context())
-			if got, err := s.sumBy(t.Context(), newGeneral(s, large)); err != nil || got.Cmp(want) != 0 {
+			g := newGeneral(s, large)
+			g.segmentCells = 50 + random.Uint64N(3000)
+			if got, err := s.sumBy(t.Context(), g); err != nil || got.Cmp(want) != 0 {
 				t.Errorf("%s to %d with %d large quotients: got %v, %v, want %v", name, n, large, got, err, want)
 			}
 		}
@@ -142,9 +144,10 @@ func TestOtherFunctionsAreRefusedAtAPrime(t *testing.T) {
 		})
 	}
 	for want, f := range map[string]Func{
-		"p = 10037": except(func(p int64) bool { return p == 10037 }),
-		"p = 37003": small(func(p, _ int64) int64 { return p % 1000 }),
-		"p = 99991": except(func(p int64) bool { return p == 99991 }),
+		"p = 10037":      except(func(p int64) bool { return p == 10037 }),
+		"p = 37003":      small(func(p, _ int64) int64 { return p % 1000 }),
+		"p = 1000000007": except(func(p int64) bool { return p == 1e9+7 }),
+		"p = 99991":      except(func(p int64) bool { return p == 99991 }),
 		"it is 2·p - 1 from 10000 to 65536, but that fails at p = 9999999967": except(func(p int64) bool { return p > 9e9 }),
 		"fails at p = ": small(func(p, _ int64) int64 { return int64(len(factor.Word(uint64(p + 1)))) }),
 	} {
@@ -157,7 +160,7 @@ func TestOtherFunctionsAreRefusedAtAPrime(t *testing.T) {
 func TestPrimeSumsAtEveryQuotient(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
 	for i := range 60 {
-		n, k := 1+random.Uint64N(1<<(1+i/3)), random.IntN(5)
+		n, k := random.Uint64N(1<<(1+i/3)), random.IntN(5)
 		large := random.Uint64N(wide.Sqrt(n)/2 + 1)
 		sums, err := newGrid(n, large).primeSums(t.Context(), k)
 		if err != nil {
@@ -169,8 +172,11 @@ func TestPrimeSumsAtEveryQuotient(t *testing.T) {
 				powerOf(int64(k))(power, v, 1)
 				want.Add(want, power)
 			}
-			if sums.Has(v) && sums.At(v).Cmp(want) != 0 {
-				t.Fatalf("n = %d, k = %d, %d large: At(%d) = %v, want %v", n, k, large, v, sums.At(v), want)
+			if v > 0 && n/(n/v) != v {
+				continue
+			}
+			if got, err := sums.At(v); err != nil || got.Cmp(want) != 0 {
+				t.Fatalf("n = %d, k = %d, %d large: At(%d) = %v, %v, want %v", n, k, large, v, got, err, want)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package multsum
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"math/big"
 
@@ -18,20 +19,16 @@ import (
 // unknown sums enter that only by being carried, so it extends zeros in their
 // place, takes the result from the closed form, and undoes each prime's carry.
 func (x *extension) sumPowers(m wide.Modulus, k int, c *classes) (vector, error) {
-	power := func(p uint64, e int) uint64 {
-		switch {
-		case !c.has(p):
-			return 0
-		case e == 0:
-			return 1 % m.M
-		case e == 1 && p < m.M:
-			return p
+	monomial := make([]uint64, k+1)
+	monomial[k] = 1 % m.M
+	x.tabulate(&function{m: m, classes: c, values: func(out, primes []uint64, _ int) {
+		evaluate(out, m, monomial, primes)
+		for i := 0; i < len(primes) && primes[i] <= c.modulus; i++ {
+			if !c.has(primes[i]) {
+				out[i] = 0
+			}
 		}
-		return m.Pow(p, uint64(e))
-	}
-	x.function = &function{m: m, classes: c, at: func(p uint64, _ int) uint64 { return power(p, k) }}
-	x.tabulate(x.grid, func(p uint64, _, e int) uint64 { return power(p, k*e) })
-	x.primeSums = x.primeTable(x.function, x.primeSums)
+	}})
 	if x.large == 0 {
 		return x.newVector(c.count()), x.meter.Err()
 	}
@@ -59,7 +56,7 @@ func (x *extension) sumPowers(m wide.Modulus, k int, c *classes) (vector, error)
 		p := uint64(x.primes[i])
 		for j := uint64(1); j*p <= x.large; j++ {
 			for from, to := range c.times[c.of(p)] {
-				v[to][j] = m.Sub(v[to][j], m.Mul(x.powers[1][i], v[from][j*p]))
+				v[to][j] = m.Sub(v[to][j], x.weights[i].times(v[from][j*p]))
 			}
 		}
 	}
@@ -81,13 +78,11 @@ type PrimeSums struct {
 	small, large [][]uint64 // modulo each prime of the basis, over the rough primes
 }
 
-// PrimeSumsBytes is the memory that NewPrimeSums needs.
-func PrimeSumsBytes(n uint64, k int) float64 {
-	return 12 * math.Sqrt(float64(n)) * float64(len(powerBasis(n, k).Primes)+1)
-}
-
-// NewPrimeSums takes O(n^⅔/log n) time for each 63 bits of the sums, for 1 ≤ n < 2^50.
+// NewPrimeSums takes O(n^⅔/log n) time for each 63 bits of the sums, for n ≤ MaxGeneralN.
 func NewPrimeSums(ctx context.Context, n uint64, k int) (*PrimeSums, error) {
+	if bytes := 12 * math.Sqrt(float64(n)) * float64(len(powerBasis(n, k).Primes)+1); bytes > maxBytes {
+		return nil, fmt.Errorf("k is too large for this n: the sums would take %.0f GB", bytes/1e9)
+	}
 	return newGrid(n, largeCount(n)).primeSums(ctx, k)
 }
 
@@ -104,18 +99,16 @@ func (g *grid) primeSums(ctx context.Context, k int) (*PrimeSums, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.small, s.large, x.primeSums = append(s.small, x.primeSums), append(s.large, large[0]), nil
+		s.small, s.large, x.primeSums = append(s.small, x.primeSums[0]), append(s.large, large[0]), nil
 	}
 	return s, nil
 }
 
-// Has reports whether v is 0 or a quotient of n.
-func (s *PrimeSums) Has(v uint64) bool {
-	return v == 0 || v <= s.grid.n && s.grid.n/(s.grid.n/v) == v
-}
-
-// At is the sum up to a v that s has.
-func (s *PrimeSums) At(v uint64) *big.Int {
+// At is the sum up to v, which must be 0 or a quotient of n.
+func (s *PrimeSums) At(v uint64) (*big.Int, error) {
+	if n := s.grid.n; v > n || v > 0 && n/(n/v) != v {
+		return nil, fmt.Errorf("v must be a quotient %d/i, got %d", n, v)
+	}
 	residue := func(i int) uint64 {
 		m := wide.NewModulus(s.basis.Primes[i])
 		var sum uint64
@@ -132,7 +125,7 @@ func (s *PrimeSums) At(v uint64) *big.Int {
 		return sum
 	}
 	if len(s.small) == 1 {
-		return new(big.Int).SetUint64(residue(0))
+		return new(big.Int).SetUint64(residue(0)), nil
 	}
-	return s.basis.Join(residue)
+	return s.basis.Join(residue), nil
 }

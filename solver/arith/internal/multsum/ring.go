@@ -23,7 +23,7 @@ func (s scaler) times(x uint64) uint64 {
 }
 
 // trim reduces an x below 2m.
-func trim(x, m uint64) uint64 { return x - m + m&uint64(int64(x-m)>>63) }
+func trim(x, m uint64) uint64 { return min(x, x-m) }
 
 // A dot is a sum of products of words, which is reduced only at the end.
 type dot struct{ top, hi, lo uint64 }

@@ -139,25 +139,46 @@ func (s *samples) complete(m *work.Meter) error {
 			return m.Err()
 		}
 	}
-	// The largest primes come first. Then half are spread evenly, and half by their logarithms.
-	least, random := max(wide.Sqrt(s.n), fitBound), rand.New(rand.NewPCG(1, s.n))
-	for i, p := 0, s.n+1; i < spotChecks && s.n > least; i++ {
-		switch {
-		case i < 20:
-			p--
-		case i%2 == 0:
-			p = least + random.Uint64N(s.n-least)
-		default:
-			p = min(s.n, uint64(float64(least)*math.Pow(float64(s.n)/float64(least), random.Float64())))
-		}
-		for !factor.IsPrimeWord(p) {
-			p--
-		}
+	for _, p := range spots(s.n) {
 		if err := s.check(p); err != nil {
 			return err
 		}
 	}
 	return m.Err()
+}
+
+// spots returns the primes at which the rule is checked beyond those that are all
+// taken. Some lie around both ends and around round numbers, where a special case is
+// likeliest. Of the rest, half are spread evenly, and half by their logarithms.
+func spots(n uint64) (primes []uint64) {
+	least := max(wide.Sqrt(n), fitBound)
+	if n <= least {
+		return nil
+	}
+	add := func(from, step uint64, count int) {
+		for p := from; count > 0 && p > 1 && p <= n; p += step {
+			if factor.IsPrimeWord(p) {
+				primes, count = append(primes, p), count-1
+			}
+		}
+	}
+	const up, down = 1, math.MaxUint64
+	add(n, down, 10)
+	add(least+1, up, 10)
+	add(998244353, up, 1)
+	for _, base := range []uint64{2, 10} {
+		for round := base; round <= n; round *= base {
+			if round > least {
+				add(round, down, 2)
+				add(round, up, 2)
+			}
+		}
+	}
+	for random := rand.New(rand.NewPCG(1, n)); len(primes) < spotChecks; {
+		add(least+random.Uint64N(n-least), down, 1)
+		add(min(n, uint64(float64(least)*math.Pow(float64(n)/float64(least), random.Float64()))), down, 1)
+	}
+	return primes
 }
 
 func (s *samples) check(p uint64) error {
@@ -168,18 +189,25 @@ func (s *samples) check(p uint64) error {
 	return nil
 }
 
-// atPrimes returns f modulo m, at any prime up to n and its index.
-func (s *samples) atPrimes(m wide.Modulus) func(p uint64, index int) uint64 {
+// function is f at the primes up to n, modulo m.
+func (s *samples) function(m wide.Modulus) *function {
 	var polynomials [][]uint64
 	if s.rule != nil {
 		polynomials = s.rule.residues(m)
 	}
-	return func(p uint64, index int) uint64 {
-		if index < s.endFitted {
-			return s.values[1].residue(index, m.M)
+	return &function{m: m, classes: newClasses(1), values: func(out, primes []uint64, index int) {
+		if len(polynomials) == 1 && index >= s.endFitted && len(primes) > 1 {
+			evaluate(out, m, polynomials[0], primes)
+			return
 		}
-		return horner(m, polynomials[s.rule.classes.of(p)], p)
-	}
+		for i, p := range primes {
+			if index+i < s.endFitted {
+				out[i] = s.values[1].residue(index+i, m.M)
+			} else {
+				out[i] = horner(m, polynomials[s.rule.classes.of(p)], p)
+			}
+		}
+	}}
 }
 
 // sumBits bounds the size of the sum by Rankin's trick: for any s, Σ |f(i)| is at

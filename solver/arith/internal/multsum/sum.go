@@ -14,12 +14,10 @@ import (
 )
 
 const (
-	// MaxN is the largest n where powerful numbers apply, and MaxGeneralN where they do not.
-	MaxN        = 1e16
+	// MaxGeneralN is the largest n where powerful numbers do not apply. Floats divide exactly up to there.
 	MaxGeneralN = 1e15
-	// MaxBytes bounds the tables.
-	MaxBytes = 8e9
 
+	maxBytes   = 8e9
 	maxSumBits = 20_000
 	// maxCrowding is where exceptions make powerful numbers the slower method.
 	maxCrowding = 12
@@ -32,7 +30,7 @@ type method interface {
 	sum(m wide.Modulus) (uint64, error)
 }
 
-// Sum returns Σ f(i) over 1 ≤ i ≤ n ≤ MaxN: exactly, or modulo a positive modulus
+// Sum returns Σ f(i) over 1 ≤ i ≤ n ≤ 10^16: exactly, or modulo a positive modulus
 // if that is not nil. It calls f on this goroutine alone, before any other starts.
 func Sum(ctx context.Context, n uint64, f Func, modulus *big.Int) (*big.Int, error) {
 	s := newSamples(n, f, modulus)
@@ -64,7 +62,7 @@ func (s *samples) choose(ctx context.Context) (_ method, err error) {
 	}
 	g := newGeneral(s, largeCount(s.n))
 	for _, term := range g.terms {
-		if bytes := 24 * math.Sqrt(float64(s.n)) * float64(term.classes.count()); bytes > MaxBytes {
+		if bytes := 24 * math.Sqrt(float64(s.n)) * float64(term.classes.count()); bytes > maxBytes {
 			return nil, fmt.Errorf("n is too large for an f that depends on p modulo %d: its tables would take %.0f GB", term.classes.modulus, bytes/1e9)
 		}
 	}

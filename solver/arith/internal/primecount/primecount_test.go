@@ -74,3 +74,18 @@ func TestOffsetsAreExact(t *testing.T) {
 		}
 	}
 }
+
+func TestNthFromAnyEstimate(t *testing.T) {
+	primes, random := slices.Collect(sieve.Primes(3e5)), rand.New(rand.NewPCG(4, 4))
+	for i := range 1000 {
+		k := 1 + i
+		if i > 200 {
+			k = 1 + random.IntN(len(primes))
+		}
+		want := primes[k-1]
+		x := []uint64{estimate(uint64(k)), want, want - 1, random.Uint64N(4e5)}[i%4]
+		if got, err := nthFrom(t.Context(), uint64(k), x); err != nil || got != want {
+			t.Fatalf("prime %d from %d: got %d, %v, want %d", k, x, got, err, want)
+		}
+	}
+}
