@@ -593,7 +593,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "isPrime",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "isPrime(n Int) bool",
 		Summary:   "isPrime reports whether n is prime.",
 		Text:      "isPrime reports whether n is prime.\n\nThe answer false is always proved, and true is proved for n below 3.3e24. Above\nthat, true means that n passes the Baillie–PSW test, which no composite is known\nto pass. n may have up to 75,000 digits. The cost is a few modular powers.",
@@ -601,7 +601,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "nextPrime",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "nextPrime(n Int) Int",
 		Summary:   "nextPrime is the least prime above n.",
 		Text:      "nextPrime is the least prime above n.\n\nIt is prime as isPrime has it: proved below 3.3e24, and by Baillie–PSW above. The\nresult is an int when n is an int or a constant that fits one, and otherwise an Int.\nn may have up to 75,000 digits. The cost is a modular power for every few digits.",
@@ -609,7 +609,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "factor",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "factor(n Int) []Int",
 		Summary:   "factor lists the prime factors of n in order, each as often as it divides n.",
 		Text:      "factor lists the prime factors of n in order, each as often as it divides n.\n\nn must be positive, and may have up to 75,000 digits. The list is a []int when n\nis an int or a constant that fits one, and otherwise a []Int. A factor is proved\nprime below 3.3e24; a larger one has passed the Baillie–PSW test.\n\nIt tries Pollard's rho, elliptic curves and then a quadratic sieve, on all\nthreads. The hardest numbers of 60 digits take seconds, and ten more digits take\nabout ten times as long. Past 100 digits it has only the curves, which find\nfactors of up to 30 digits or so. Ctrl-C tells the factors found so far.",
@@ -617,7 +617,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "divisors",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "divisors(n Int) []Int",
 		Summary:   "divisors lists the positive divisors of n in order.",
 		Text:      "divisors lists the positive divisors of n in order.\n\nn must be positive, and may have ten million divisors. The list is a []int when n\nis an int or a constant that fits one, and otherwise a []Int. The cost is that of\nfactor, and a multiplication for each divisor.",
@@ -625,7 +625,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "totient",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "totient(n Int) Int",
 		Summary:   "totient is Euler's function φ(n): how many of 1 to n are coprime to n.",
 		Text:      "totient is Euler's function φ(n): how many of 1 to n are coprime to n.\n\nn must be positive. The result is an int when n is an int or a constant that fits\none, and otherwise an Int. The cost is that of factor; for many n, see totientTable.",
@@ -633,7 +633,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "mobius",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "mobius(n Int) int",
 		Summary:   "mobius is the Möbius function μ(n): 0 if a square divides n, and otherwise ±1.",
 		Text:      "mobius is the Möbius function μ(n): 0 if a square divides n, and otherwise ±1.\n\nIt is 1 for an even number of prime factors. n must be positive. The cost is that\nof factor; for many n, see mobiusTable.",
@@ -641,7 +641,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "sigma",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "sigma(n, k Int) Int\nsigma(n Int) Int",
 		Summary:   "sigma is the sum of the k-th powers of the divisors of n, as an Int.",
 		Text:      "sigma is the sum of the k-th powers of the divisors of n, as an Int.\n\nSo k = 0 counts them, and sigma(n) is sigma(n, 1). n must be positive, and k must\nnot be negative. The cost is that of factor; for many n, see multTable and sigmaSum.",
@@ -649,7 +649,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "multSum",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "multSum(n Int, f func(p Int, e int) Int) Int\nmultSum(n Int, f func(p Int, e int) Mod) Mod",
 		Summary:   "multSum is the sum from 1 to n of the multiplicative function with the value f(p, e) at p^e.",
 		Text:      "multSum is the sum from 1 to n of the multiplicative function with the value f(p, e) at p^e.\n\nf returns an Int, or a Mod for a sum modulo its modulus. For primes above 10,000,\nf(p, 1) must be a polynomial in p of degree up to 64, or one on each residue class\nof a modulus up to 120, with at most 256 coefficients in all. f is free at the\nsmaller primes and at higher powers. It is only asked for p^e ≤ n.\n\nThe polynomial is inferred. It is checked at every prime up to √n or 65,536,\nwhichever is more, and at 1,000 others spread up to n; the rest are assumed. Any\nfailure is an error that names the prime. Up to n = 65,536 every value is used,\nso any f will do.\n\nPowerful numbers are used if f(p, 1) is 0, or the sum of one or two of −1 and\nχ(p)·p^k for a real character χ, as it is for d, σ, φ and μ. Then the time grows\nas √n, or n^(2/3) with a −1, and n may be up to 1e16. Otherwise it grows as\nn^(2/3) and with the number of coefficients, the memory grows as √n, and n may be\nup to 1e15. f is called on one thread, and the rest is shared among all.",
@@ -657,7 +657,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "sigmaSum",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "sigmaSum(n, k Int) Int",
 		Summary:   "sigmaSum is the sum of sigma(i, k) over i from 1 to n, so k = 0 counts divisors.",
 		Text:      "sigmaSum is the sum of sigma(i, k) over i from 1 to n, so k = 0 counts divisors.\n\nFor k = 0, n may be from 0 to 1e24, and the time grows as n^(1/3). For k from 1 to\n100, n may be up to 1e18, and each 63 bits of the result take time that grows as\n√n. The work is shared among all threads.",
@@ -665,7 +665,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "multTable",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "multTable(n Int, f func(p Int, e int) Int) []Int\nmultTable(n Int, f func(p, e int) int) []int\nmultTable(n Int, f func(p Int, e int) Mod) []Mod\nmultTable(n Int, f func(p Int, e int) Rat) []Rat",
 		Summary:   "multTable lists, at each index from 0 to n, the multiplicative function with the value f(p, e) at p^e.",
 		Text:      "multTable lists, at each index from 0 to n, the multiplicative function with the value f(p, e) at p^e.\n\nf may return an int, an Int, a Mod or a Rat, and the list has that type; an int\nthat would overflow is an error. Index 0 holds 0. n may be from 0 to 1e10, as far\nas memory allows. f is called once for each prime power, and the products are\nshared among all threads.",
@@ -673,7 +673,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "primePi",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "primePi(n Int) Int",
 		Summary:   "primePi is the number of primes up to n.",
 		Text:      "primePi is the number of primes up to n.\n\nn may be from 0 to 1e18. The time grows as n^(2/3), and the work is shared among\nall threads: 1e15 takes about a second on one. The memory grows as n^(1/3).",
@@ -681,7 +681,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "nthPrime",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "nthPrime(k Int) Int",
 		Summary:   "nthPrime is the k-th prime, where 2 is the first.",
 		Text:      "nthPrime is the k-th prime, where 2 is the first.\n\nk may be from 1 to 2e16. The cost is little more than primePi of the result.",
@@ -689,7 +689,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "primeSum",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "primeSum(n Int) Int",
 		Summary:   "primeSum is the sum of the primes up to n.",
 		Text:      "primeSum is the sum of the primes up to n.\n\nn may be from 0 to 1e18. It takes two or three times as long as primePi.",
@@ -697,7 +697,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "PrimeSums",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "type PrimeSums",
 		Summary:   "PrimeSums holds the sum of p^k over the primes up to each quotient ⌊n/i⌋.",
 		Text:      "PrimeSums holds the sum of p^k over the primes up to each quotient ⌊n/i⌋.\n\nprimeSums makes one, and At reads it.",
@@ -705,7 +705,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "PrimeSums.At",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "PrimeSums.At(v Int) Int",
 		Summary:   "At is the sum over the primes up to v, in constant time.",
 		Text:      "At is the sum over the primes up to v, in constant time.\n\nv must be 0 or a quotient ⌊n/i⌋. Every number up to √n is one.",
@@ -713,7 +713,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "PrimeSums.String",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "PrimeSums.String() string",
 		Summary:   "String says what is summed.",
 		Text:      "String says what is summed.",
@@ -721,7 +721,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "primeSums",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "primeSums(n, k Int) *PrimeSums",
 		Summary:   "primeSums sums p^k over the primes up to every quotient ⌊n/i⌋ at once.",
 		Text:      "primeSums sums p^k over the primes up to every quotient ⌊n/i⌋ at once.\n\nSo k = 0 counts them. This is what Lucy's sieve gives. n may be from 0 to 1e15,\nand k from 0 to 100. Each 63 bits of the sums take 12·√n bytes, and time that\ngrows as n^(2/3), shared among all threads. For one value, primePi and primeSum\nare quicker.",
@@ -729,7 +729,7 @@ var Docs = []catalog.Doc{
 	},
 	{
 		Name:      "leastFactorTable",
-		Group:     "primes",
+		Group:     "factors",
 		Signature: "leastFactorTable(n Int) []int",
 		Summary:   "leastFactorTable lists the least prime factor of k at index k, for k from 0 to n.",
 		Text:      "leastFactorTable lists the least prime factor of k at index k, for k from 0 to n.\n\nIndices 0 and 1 hold 0 and 1. n may be from 0 to 1e10, as far as memory allows:\neach entry takes 8 bytes. The time is nearly proportional to n.",
