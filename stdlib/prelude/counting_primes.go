@@ -70,7 +70,7 @@ type PrimeSums struct {
 //
 //	> pi := primeSums(1e9, 0)
 //	> fmt.Println(pi.At(1e9), pi.At(1e9/8), pi.At(100))
-//	50847534 7105035 25
+//	50847534 7110142 25
 //
 //help:group factors
 func NewPrimeSums(n, k Int) *PrimeSums {

@@ -725,7 +725,7 @@ var Docs = []catalog.Doc{
 		Signature: "primeSums(n, k Int) *PrimeSums",
 		Summary:   "primeSums sums p^k over the primes up to every quotient ⌊n/i⌋ at once.",
 		Text:      "primeSums sums p^k over the primes up to every quotient ⌊n/i⌋ at once.\n\nSo k = 0 counts them. This is what Lucy's sieve gives. n may be from 0 to 1e15,\nand k from 0 to 100. Each 63 bits of the sums take 12·√n bytes, and time that\ngrows as n^(2/3), shared among all threads. For one value, primePi and primeSum\nare quicker.",
-		Example:   "> pi := primeSums(1e9, 0)\n> fmt.Println(pi.At(1e9), pi.At(1e9/8), pi.At(100))\n50847534 7105035 25",
+		Example:   "> pi := primeSums(1e9, 0)\n> fmt.Println(pi.At(1e9), pi.At(1e9/8), pi.At(100))\n50847534 7110142 25",
 	},
 	{
 		Name:      "leastFactorTable",
