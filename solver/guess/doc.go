@@ -3,7 +3,7 @@
 // [Terms.Formula] and [Sequence] try these kinds of formula:
 //
 //   - quasi-polynomials, which are a polynomial on each residue class;
-//   - linear recurrences, with integer coefficients or modulo a prime;
+//   - linear recurrences, in integers or modulo any number;
 //   - recurrences with polynomial coefficients;
 //   - ⌊αn + β⌋ for a quadratic irrational α;
 //   - multiplicative functions;

@@ -195,11 +195,13 @@ func TestEachKindExtendsItsTerms(t *testing.T) {
 // From any number of terms, a line's formula is right or there is none.
 func TestLinesAreNotMistakenForTheirConvergents(t *testing.T) {
 	for _, slope := range []float64{math.Sqrt2, math.Sqrt(3), math.Sqrt(5), math.Sqrt(7), 1 + math.Sqrt(3), math.Phi, math.Pi, math.E, math.Ln2} {
-		for first := range 2 {
-			for count := 21; count < 260; count += count / 3 {
-				f := must(small(line(slope, 0)).terms(first, count).Formula(t.Context()))
-				if f.Found && must(f.At(t.Context(), big.NewInt(1e6))).Int64() != int64(slope*1e6) {
-					t.Errorf("%d terms of slope %v from %d: %v", count, slope, first, f)
+		for _, start := range [][2]int{{0, 0}, {1, 1}, {1, 0}} { // the first n, and the index that it is given
+			for count := 21; count < 260; count += count / 2 {
+				terms := small(line(slope, 0)).terms(start[0], count)
+				terms.First = start[1]
+				f := must(terms.Formula(t.Context()))
+				if f.Found && must(f.At(t.Context(), big.NewInt(int64(1e6-start[0]+start[1])))).Int64() != int64(slope*1e6) {
+					t.Errorf("%d terms of slope %v from %v: %v", count, slope, start, f)
 				}
 			}
 		}
@@ -208,15 +210,19 @@ func TestLinesAreNotMistakenForTheirConvergents(t *testing.T) {
 
 func TestResidues(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 7))
-	for _, m := range parse("2, 101, 998244353, 9223372036854775783") {
-		for _, order := range []int{0, 3, 40} {
-			draw := func(int) *big.Int { return big.NewInt(random.Int64N(m.Int64())) }
+	for _, m := range parse("2, 101, 998244353, 9223372036854775783, 12, 1000000000, 18446744073709551616, 618970019642690137449562111") {
+		for _, order := range []int{0, 3, 12} {
+			draw := func(int) *big.Int { return big.NewInt(random.Int64()) }
 			source := must(Recurrence(append(sequenceFunc(draw).terms(0, order).Values, big.NewInt(1)), append(sequenceFunc(draw).terms(0, order).Values, big.NewInt(1)), m))
 			terms := sequenceFunc(func(n int) *big.Int { return must(source.At(t.Context(), big.NewInt(int64(n)))) }).terms(0, 2*order+6+160/m.BitLen())
 			terms.Modulus = m
 			f, far := must(terms.Formula(t.Context())), big.NewInt(1e18)
 			if !f.Found || must(f.At(t.Context(), far)).Cmp(must(source.At(t.Context(), far))) != 0 {
 				t.Errorf("%v from %v", f, source)
+			}
+			terms.Values = sequenceFunc(draw).terms(0, len(terms.Values)).Values
+			if f := must(terms.Formula(t.Context())); f.Found {
+				t.Errorf("%v from noise", f)
 			}
 		}
 	}

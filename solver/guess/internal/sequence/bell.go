@@ -23,7 +23,7 @@ type primePolynomial struct{ plain, twisted polynomial }
 
 // monomial returns c·p^power, times χ(p) if it is twisted.
 func monomial(c *big.Int, power int, twisted bool) primePolynomial {
-	p := polynomial(append(large.Integers(make([]uint64, power)), c))
+	p := append(zeros(power), c)
 	if twisted {
 		return primePolynomial{twisted: p}
 	}
@@ -38,7 +38,7 @@ func (f primePolynomial) at(p *big.Int, chi int) *big.Int {
 // plus returns f + c·g.
 func (f primePolynomial) plus(c int, g primePolynomial) primePolynomial {
 	add := func(p, q polynomial) polynomial {
-		sum := append(p.clone(), large.Integers(make([]uint64, max(len(q)-len(p), 0)))...)
+		sum := append(p.clone(), zeros(max(len(q)-len(p), 0))...)
 		for i, term := range q {
 			sum[i].Add(sum[i], new(big.Int).Mul(term, integer(c)))
 		}
@@ -82,7 +82,7 @@ type bellSeries struct {
 
 // values returns a(1), a(p), …, a(pᵉ).
 func (b bellSeries) values(p *big.Int, chi, e int) polynomial {
-	series := polynomial(large.Integers(make([]uint64, e+1)))
+	series := zeros(e + 1)
 	series[0].SetInt64(1)
 	for i, c := range b.numerator[:min(e, len(b.numerator))] {
 		series[i+1] = c.at(p, chi)

@@ -3,6 +3,7 @@ package sequence
 import (
 	"context"
 	"math"
+	"math/big"
 
 	"github.com/bezout-lab/bezout/solver/guess/internal/field"
 )
@@ -97,7 +98,7 @@ func (s sample) build(ctx context.Context, f fit) rule {
 // two values, as those of a rounded line do. Any slope passes for a nearby fraction
 // for a while, as π does for 22/7, and N terms of a line hold only about 2·log₂ N
 // bits. So N must grow with the fraction's description, and more so if q has the marks
-// of a slope just below it: an offset of −1, or an exception that is one more such step.
+// of a slope just below it: the offset that it would give, or an exception that is one more such step.
 func (s sample) lineLacks(q *quasiPolynomial, start int) int {
 	run := len(q.numerators)
 	if q.degree() != 1 || run == 1 {
@@ -113,8 +114,14 @@ func (s sample) lineLacks(q *quasiPolynomial, start int) int {
 	// The fraction is how often in a period the rarer step comes, and a whole part if no step is 0.
 	share := float64(count[steps[len(steps)-1].String()]) / float64(len(steps))
 	needed := 2 * run * (int(math.Round(float64(run)*min(share, 1-share))) + 1 - min(count["0"], 1))
-	if rise, offset, ok := q.line(); ok && (offset.Cmp(integer(-1)) == 0 && !isOne(rise) || start > 0 && run > 2 && count[steps[0].String()] > 0) {
+	if rise, offset, ok := q.line(); ok && (isJustBelow(rise, offset) || start > 0 && run > 2 && count[steps[0].String()] > 0) {
 		needed = max(needed, 3*run*run)
 	}
 	return max(needed-len(s.terms), 0)
+}
+
+// isJustBelow reports whether rise·n + offset is rise·k − 1, where k counts from 0 or from 1.
+func isJustBelow(rise, offset *big.Int) bool {
+	above := new(big.Int).Add(offset, integer(1))
+	return !isOne(rise) && (isZero(above) || above.Cmp(rise) == 0)
 }

@@ -42,7 +42,7 @@ func (s sample) evidence(spare int) float64 {
 	least := math.Inf(1)
 	terms := s.terms[max(len(s.terms)-window, 0):]
 	if s.modulus != nil {
-		terms = s.field().Integers(s.field().Reduce(terms))
+		terms = s.centred(terms)
 	}
 	for step := 1; step <= maxStep; step++ {
 		for order, row := 0, terms; order <= maxOrder && len(row) >= min(spare, window/2); order++ {
@@ -62,7 +62,7 @@ func (s sample) evidence(spare int) float64 {
 		}
 	}
 	if s.modulus != nil {
-		return min(least, float64(spare)*math.Log2(float64(s.field())))
+		return min(least, float64(spare)*wide.Log2(s.modulus))
 	}
 	return least
 }

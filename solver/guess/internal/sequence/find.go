@@ -127,7 +127,7 @@ func (s sample) nearest(candidates []Formula) Formula {
 	count := len(s.terms)
 	f := Formula{reason: "no quasi-polynomial, recurrence or other known kind fits " + termCount(count)}
 	switch {
-	case s.modulus != nil && count < 2*maxModularOrder:
+	case s.modulus != nil && count < 2*s.mostModularOrder():
 		f.More = max(count, 8)
 		f.reason = fmt.Sprintf("no recurrence fits %s modulo %v; a linear one of order r takes 2r + %d, so %d more might show one", termCount(count), s.modulus, minSpare, f.More)
 	case s.growsTooFast():
@@ -136,7 +136,7 @@ func (s sample) nearest(candidates []Formula) Formula {
 		f.More = max(count, 8)
 		f.reason += fmt.Sprintf("; %d more might show a longer one", f.More)
 	default:
-		f.reason += fmt.Sprintf("; a linear recurrence would need an order above %d", min(count/3, maxOrder))
+		f.reason += fmt.Sprintf("; a linear recurrence would need an order above %d", min(count/3, maxOrder, s.mostModularOrder()))
 	}
 	return f
 }

@@ -38,10 +38,8 @@ type ansatz struct {
 // Handbook", 2009).
 func (s sample) holonomic(ctx context.Context) []Formula {
 	var best []Formula
-	f := large
-	if s.modulus != nil {
-		f = s.field()
-	} else if !s.growsExponentially() {
+	f, ok := s.field()
+	if !ok || s.modulus == nil && !s.growsExponentially() {
 		return nil
 	}
 	for order := 1; order <= maxHolonomicOrder && ctx.Err() == nil; order++ {
@@ -114,7 +112,8 @@ func (s sample) exactly(a ansatz, weights []uint64) []*big.Int {
 		exact, _ := field.Lift(func(f field.Field) []uint64 { return s.relation(f, a, len(weights)) })
 		return exact
 	}
-	residues := s.field().Integers(weights)
+	f, _ := s.field()
+	residues := f.Integers(weights)
 	if small, denominator := field.Fractions(residues, s.modulus, 10); small != nil && denominator.Cmp(s.modulus) < 0 {
 		return small
 	}
@@ -158,7 +157,7 @@ func newHolonomic(a ansatz, weights []*big.Int) *holonomic {
 	size := (len(weights) + a.width() - 1) / a.width()
 	all := make([]polynomial, a.order+2)
 	for i := range all {
-		all[i] = large.Integers(make([]uint64, size))
+		all[i] = zeros(size)
 	}
 	for k, weight := range weights {
 		all[k%a.width()][k/a.width()].Set(weight)

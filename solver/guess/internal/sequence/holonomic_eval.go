@@ -63,7 +63,7 @@ func (r *holonomic) step(n *big.Int) matrix {
 	order := len(r.first)
 	m := make(matrix, order+1)
 	for i := range m {
-		m[i] = large.Integers(make([]uint64, order+1))
+		m[i] = zeros(order + 1)
 	}
 	m[0][order], m[order][order] = r.free.at(n), r.lead.at(n)
 	for i, p := range r.coefficients {
@@ -82,7 +82,7 @@ func (r *holonomic) product(ctx context.Context, n, count int) matrix {
 	early, late := r.product(ctx, n, count/2), r.product(ctx, n+count/2, count-count/2)
 	m, term := make(matrix, len(early)), new(big.Int)
 	for i := range m {
-		m[i] = large.Integers(make([]uint64, len(m)))
+		m[i] = zeros(len(m))
 		for k, c := range late[i] {
 			for j := 0; j < len(m) && !isZero(c) && (count < 1<<10 || ctx.Err() == nil); j++ {
 				m[i][j].Add(m[i][j], term.Mul(c, early[k][j]))

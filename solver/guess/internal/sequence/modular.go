@@ -2,37 +2,52 @@ package sequence
 
 import (
 	"context"
-	"fmt"
 	"math/big"
 	"slices"
 
+	"github.com/bezout-lab/bezout/solver/arith"
 	"github.com/bezout-lab/bezout/solver/guess/internal/field"
 )
 
 const maxModularOrder = 4096
 
-// field is the field of a sample whose modulus is a prime below 2^63.
-func (s sample) field() field.Field { return field.Field(s.modulus.Uint64()) }
+// field returns the sample's field, which is large for integers. It reports false unless the modulus is a prime below 2^63.
+func (s sample) field() (field.Field, bool) {
+	if s.modulus == nil {
+		return large, true
+	}
+	f, ok := field.Of(s.modulus)
+	return f, ok && arith.IsPrime(uint64(f))
+}
 
-func isWordPrime(m *big.Int) bool { return m.BitLen() < 64 && m.ProbablyPrime(0) }
+func (s sample) mostModularOrder() int {
+	if _, ok := s.field(); ok {
+		return maxModularOrder
+	}
+	return maxRingOrder
+}
+
+// centred returns the integers nearest to 0 with the residues of numbers.
+func (s sample) centred(numbers []*big.Int) []*big.Int {
+	half, numbers := new(big.Int).Rsh(s.modulus, 1), polynomial(numbers).clone()
+	for _, x := range numbers {
+		if x.Mod(x, s.modulus).Cmp(half) > 0 {
+			x.Sub(x, s.modulus)
+		}
+	}
+	return numbers
+}
 
 // FindModular looks for a formula for residues from 0 to modulus − 1.
 func FindModular(ctx context.Context, terms []*big.Int, first int, modulus *big.Int) (Formula, error) {
 	s := newSample(terms, first)
 	candidates := s.beforeWrapping(ctx, modulus)
-	if !isWordPrime(modulus) {
-		if len(candidates) > 0 {
-			return candidates[0], nil
-		}
-		const text = "the modulus %v is not a prime below 2^63, and the terms show no quasi-polynomial or linear recurrence before they wrap around"
-		return Formula{reason: fmt.Sprintf(text, modulus)}, ctx.Err()
-	}
 	s.modulus = modulus
 	return s.choose(ctx, append(candidates, s.modular(ctx)...))
 }
 
 // beforeWrapping proposes a formula for the integers that the first terms are,
-// if it gives the later residues too. That works for any modulus.
+// if it gives the later residues too.
 func (s sample) beforeWrapping(ctx context.Context, modulus *big.Int) []Formula {
 	count := min(len(s.terms), 1)
 	for count < len(s.terms) && (s.terms[count].Cmp(s.terms[count-1]) >= 0 || 2*s.terms[count-1].BitLen() < modulus.BitLen()) {
@@ -64,7 +79,7 @@ func (f Formula) agrees(ctx context.Context, terms []*big.Int, start int) bool {
 	return true
 }
 
-// modular proposes recurrences in the sample's field.
+// modular proposes recurrences modulo the sample's modulus.
 func (s sample) modular(ctx context.Context) []Formula {
 	found := s.modularRecurrence(ctx)
 	if len(found) > 0 && found[0].Found {
@@ -74,15 +89,19 @@ func (s sample) modular(ctx context.Context) []Formula {
 }
 
 func (s sample) modularRecurrence(ctx context.Context) []Formula {
-	f := s.field()
-	terms := f.Reduce(s.terms)
-	c := f.BerlekampMassey(ctx, terms[:min(len(terms), 2*maxModularOrder+ampleBits)], maxModularOrder)
-	order := len(c)
-	start := len(terms) - order
-	for start > 0 && ctx.Err() == nil && f.Predict(c, terms[:start+order-1]) == terms[start+order-1] {
+	var c []*big.Int
+	if f, ok := s.field(); ok {
+		c = f.Integers(f.BerlekampMassey(ctx, f.Reduce(s.terms[:min(len(s.terms), 2*maxModularOrder+ampleBits)]), maxModularOrder))
+	} else {
+		c = s.ringRecurrence(ctx)
+	}
+	r, order := &recurrence{coefficients: s.centred(c)}, len(c)
+	start := len(s.terms) - order
+	for start > 0 && ctx.Err() == nil && reduce(r.next(s.terms[:start+order-1]), s.modulus).Cmp(s.terms[start+order-1]) == 0 {
 		start--
 	}
-	spare := len(terms) - start - 2*order
+	r.start, r.first = s.first+start, s.terms[start:start+order]
+	spare := len(s.terms) - start - 2*order
 	if order == 0 || spare < 1 || start > s.latestStart()+order {
 		return nil
 	}
@@ -94,11 +113,11 @@ func (s sample) modularRecurrence(ctx context.Context) []Formula {
 	if more > 0 && s.evidence(spare) < enoughBits/2 {
 		return nil
 	}
-	return []Formula{s.candidate(&recurrence{f.Integers(c), s.first + start, s.terms[start : start+order]}, start, spare, more)}
+	return []Formula{s.candidate(r, start, spare, more)}
 }
 
 // hiddenModulus proposes a recurrence for integers that were reduced modulo a
-// prime: one of those that contests use, or one that the terms reveal.
+// number: one of the primes that contests use, or one that the terms reveal.
 func (s sample) hiddenModulus(ctx context.Context) []Formula {
 	if len(s.terms) < 2*minSpare || slices.MinFunc(s.terms, (*big.Int).Cmp).Sign() < 0 {
 		return nil
@@ -115,7 +134,7 @@ func (s sample) hiddenModulus(ctx context.Context) []Formula {
 		return nil
 	}
 	for _, modulus := range []*big.Int{s.revealedModulus(largest), integer(998244353), integer(1e9 + 7), integer(1e9 + 9)} {
-		if modulus.Cmp(largest) > 0 && modulus.BitLen() <= largest.BitLen()+2 && isWordPrime(modulus) {
+		if modulus.Cmp(largest) > 0 && modulus.BitLen() <= largest.BitLen()+2 {
 			s.modulus = modulus
 			// The modulus was an unknown too.
 			for _, f := range s.modular(ctx) {

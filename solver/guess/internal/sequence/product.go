@@ -66,7 +66,7 @@ func (r *eulerProduct) at(ctx context.Context, n *big.Int) (*big.Int, error) {
 		return nil, fmt.Errorf("n must be at most %d: %s takes n² steps", r.start+maxProductIndex, r.kind())
 	}
 	last := int(n.Int64()) - r.start
-	c, terms := large.Integers(make([]uint64, last+1)), []*big.Int{integer(1)}
+	c, terms := zeros(last+1), []*big.Int{integer(1)}
 	for d := 1; d <= last; d++ {
 		e, err := r.exponents.At(ctx, integer(d))
 		if err != nil || ctx.Err() != nil {

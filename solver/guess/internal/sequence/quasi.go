@@ -12,6 +12,14 @@ import (
 // A polynomial has its coefficients from the constant up.
 type polynomial []*big.Int
 
+func zeros(count int) polynomial {
+	p := make(polynomial, count)
+	for i := range p {
+		p[i] = new(big.Int)
+	}
+	return p
+}
+
 func (p polynomial) at(n *big.Int) *big.Int {
 	value := new(big.Int)
 	for _, c := range slices.Backward(p) {

@@ -91,11 +91,7 @@ func (r *recurrence) atMod(ctx context.Context, n, m *big.Int) (*big.Int, error)
 
 // square returns p²·x^shift, reduced.
 func (r *recurrence) square(ctx context.Context, p polynomial, shift int, m *big.Int) (polynomial, error) {
-	q := make(polynomial, 2*len(p)-1+shift)
-	for i := range q {
-		q[i] = new(big.Int)
-	}
-	product := new(big.Int)
+	q, product := zeros(2*len(p)-1+shift), new(big.Int)
 	for i, a := range p {
 		for j, b := range p[:i+1] {
 			if err := ctx.Err(); err != nil {
