@@ -15,8 +15,13 @@ import (
 // BenchmarkArithmetic times whole processes that use Int, Rat and Mod, beside the
 // same programs under CPython, PyPy, PARI/GP and go build. The programs take turns,
 // and each figure is the least CPU time. A peer that is not installed is left out.
-func BenchmarkArithmetic(b *testing.B) {
-	archive, err := txtar.ParseFile(filepath.Join("testdata", "arithmetic.txtar"))
+func BenchmarkArithmetic(b *testing.B) { benchmarkPrograms(b, "arithmetic.txtar") }
+
+// BenchmarkGames does the same for searches of games.
+func BenchmarkGames(b *testing.B) { benchmarkPrograms(b, "games.txtar") }
+
+func benchmarkPrograms(b *testing.B, name string) {
+	archive, err := txtar.ParseFile(filepath.Join("testdata", name))
 	if err != nil {
 		b.Fatal(err)
 	}

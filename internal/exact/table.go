@@ -95,9 +95,14 @@ func (t *Type) Underlying() *types.Basic { return t.underlying }
 // Conversion returns the func(From) To that converts between two types, or nil.
 func Conversion(from, to reflect.Type) any { return conversions[[2]reflect.Type{from, to}] }
 
+// WidensTo reports whether a T becomes a value of the other row where the two
+// meet: whether that row is a later one that converts from T.
+func (t *Type) WidensTo(other *Type) bool {
+	return slices.Index(rows, t) < slices.Index(rows, other) && Conversion(t.Go, other.Go) != nil
+}
+
 // Constant returns a numeric constant as a T.
-func (t *Type) Constant(c constant.Value) (any, error) {
-	var x any
+func (t *Type) Constant(c constant.Value) (x any, err error) {
 	switch value := constant.Val(constant.ToInt(c)).(type) {
 	case int64:
 		x = FromInt64(value)
@@ -120,5 +125,10 @@ func (t *Type) Constant(c constant.Value) (any, error) {
 	if convert == nil || t.Integer {
 		return nil, fmt.Errorf("the constant %v is not an integer, so it is no %s", x, t.Name)
 	}
+	defer func() { // the conversion may Fail, as that of 0.1 to a GameValue does
+		if failure := recover(); failure != nil {
+			x, err = nil, fmt.Errorf("%v", failure)
+		}
+	}()
 	return reflect.ValueOf(convert).Call([]reflect.Value{reflect.ValueOf(x)})[0].Interface(), nil
 }

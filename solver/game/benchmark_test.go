@@ -55,3 +55,23 @@ func BenchmarkEuler260(b *testing.B) {
 		}
 	}
 }
+
+// euler665 sums the losing pairs x ≤ y with x + y ≤ n, in Proportionate Nim.
+func euler665(tb testing.TB, n int) (sum int) {
+	g := must(Rays([]int{1, 0}, []int{0, 1}, []int{1, 1}, []int{1, 2}, []int{2, 1}))
+	for _, p := range must(g.Losing(tb.Context(), n)) {
+		if p[0] <= p[1] && p[0]+p[1] <= n {
+			sum += p[0] + p[1]
+		}
+	}
+	return sum
+}
+
+func BenchmarkEuler665(b *testing.B) {
+	b.ReportAllocs()
+	for b.Loop() {
+		if sum := euler665(b, 1e7); sum != 11541685709674 {
+			b.Fatalf("got %d", sum)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"slices"
 
 	"github.com/bezout-lab/bezout/solver/game"
 )
@@ -28,6 +29,39 @@ func ExampleNew() {
 	// 3 <nil>
 	// [[5 5] [7 4]] <nil>
 	// false <nil>
+}
+
+func ExampleNewGraph() {
+	// In Chomp, a move eats a square and all to the right of it and below. The corner is poisoned.
+	chomp := game.NewGraph(func(rows []int, to func([]int)) {
+		for r := range rows {
+			for c := range rows[r] {
+				next := slices.Clone(rows)
+				for i := r; i < len(next); i++ {
+					next[i] = min(next[i], c)
+				}
+				if next[0] > 0 {
+					to(next)
+				}
+			}
+		}
+	})
+	fmt.Println(chomp.Best(context.Background(), []int{4, 4, 4}))
+	// Output: [[4 2 2]] <nil>
+}
+
+func ExampleGraph_Outcome() {
+	roads := map[string][]string{"a": {"b"}, "b": {"a", "c"}, "c": {"d"}}
+	g := game.NewGraph(func(town string, to func(string)) {
+		for _, next := range roads[town] {
+			to(next)
+		}
+	})
+	fmt.Println(g.Outcome(context.Background(), "a"))
+	fmt.Println(g.Outcome(context.Background(), "c"))
+	// Output:
+	// draw <nil>
+	// win <nil>
 }
 
 func ExampleOctal() {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
+
+	"github.com/bezout-lab/bezout/solver/internal/search"
 )
 
 // A Game is the rules of an impartial game, with what is known of its positions.
@@ -34,9 +34,13 @@ type (
 	winFinder interface {
 		win(r *run, pos []int) (bool, error)
 	}
-	// A losingFinder yields the losing positions up to n, in order.
+	// An outcomeFinder allows cycles.
+	outcomeFinder interface {
+		outcome(r *run, pos []int) (win, draw bool, err error)
+	}
+	// A losingFinder lists the losing positions up to n, in order.
 	losingFinder interface {
-		losing(r *run, n int, yield func([]int) error) error
+		losing(r *run, n int, list *positionList) error
 	}
 	// A shortlister yields a few moves that include every winning one.
 	shortlister interface {
@@ -75,13 +79,14 @@ func (g *Game) Piles() int { return g.piles }
 // as one position, which is feasible only for a few dozen stones if heaps split.
 func (g *Game) Misere() *Game { return g.twin }
 
-// Win reports whether the player to move wins.
+// Win reports whether the player to move wins. A search for it looks no further
+// at a position once a move wins, so it often costs far less than Grundy.
 func (g *Game) Win(ctx context.Context, pos ...int) (bool, error) {
 	if err := g.check(pos); err != nil {
 		return false, err
 	}
-	r := &run{ctx: ctx, label: "Win"}
-	defer r.finish()
+	r := search.NewRun(ctx, "Win")
+	defer r.Finish()
 	return g.win(r, pos)
 }
 
@@ -93,14 +98,55 @@ func (g *Game) win(r *run, pos []int) (bool, error) {
 	return value != 0, err
 }
 
+// An Outcome is what best play brings the player to move.
+type Outcome string
+
+// In a Draw, neither player can force a win, so play goes on for ever.
+const (
+	Win  Outcome = "win"
+	Loss Outcome = "loss"
+	Draw Outcome = "draw"
+)
+
+// String gives "win", "loss" or "draw".
+func (o Outcome) String() string { return string(o) }
+
+func outcomeOf(win, draw bool, err error) (Outcome, error) {
+	switch {
+	case err != nil:
+		return "", err
+	case draw:
+		return Draw, nil
+	case win:
+		return Win, nil
+	}
+	return Loss, nil
+}
+
+// Outcome is the one question that allows cycles. If it meets one, it solves all
+// the positions that pos leads to by retrograde analysis, in time and memory
+// that are linear in their number of moves.
+func (g *Game) Outcome(ctx context.Context, pos ...int) (Outcome, error) {
+	if err := g.check(pos); err != nil {
+		return "", err
+	}
+	r := search.NewRun(ctx, "Outcome")
+	defer r.Finish()
+	if e, ok := g.engine.(outcomeFinder); ok {
+		return outcomeOf(e.outcome(r, pos))
+	}
+	win, err := g.win(r, pos)
+	return outcomeOf(win, false, err)
+}
+
 // Grundy returns the Sprague–Grundy value: the least number that is not the
 // value of a position one move away.
 func (g *Game) Grundy(ctx context.Context, pos ...int) (int, error) {
 	if err := g.check(pos); err != nil {
 		return 0, err
 	}
-	r := &run{ctx: ctx, label: "Grundy"}
-	defer r.finish()
+	r := search.NewRun(ctx, "Grundy")
+	defer r.Finish()
 	return g.engine.grundy(r, pos)
 }
 
@@ -110,7 +156,7 @@ func (g *Game) Moves(ctx context.Context, pos ...int) ([][]int, error) {
 	if err := g.check(pos); err != nil {
 		return nil, err
 	}
-	list := positionList{run: &run{ctx: ctx}, what: "moves"}
+	list := positionList{run: search.NewRun(ctx, "Moves"), what: "moves"}
 	if err := g.engine.moves(list.run, pos, list.add); err != nil {
 		return nil, err
 	}
@@ -122,8 +168,8 @@ func (g *Game) Best(ctx context.Context, pos ...int) ([][]int, error) {
 	if err := g.check(pos); err != nil {
 		return nil, err
 	}
-	r := &run{ctx: ctx, label: "Best"}
-	defer r.finish()
+	r := search.NewRun(ctx, "Best")
+	defer r.Finish()
 	if win, err := g.win(r, pos); !win || err != nil {
 		return nil, err
 	}
@@ -144,12 +190,12 @@ func (g *Game) Losing(ctx context.Context, n int) ([][]int, error) {
 	if n < 0 {
 		return nil, fmt.Errorf("n must not be negative, got %d", n)
 	}
-	r := &run{ctx: ctx, label: "Losing"}
-	defer r.finish()
+	r := search.NewRun(ctx, "Losing")
+	defer r.Finish()
 	list := positionList{run: r, what: "losing positions"}
 	var err error
 	if e, ok := g.engine.(losingFinder); ok {
-		err = e.losing(r, n, list.add)
+		err = e.losing(r, n, &list)
 	} else {
 		err = g.each(r, n, 2, g.ifLosing(r, list.add))
 	}
@@ -165,7 +211,7 @@ func (g *Game) ifLosing(r *run, yield func([]int) error) func([]int) error {
 		if err != nil {
 			return err
 		} else if win {
-			return r.spend(50)
+			return r.Spend(50)
 		}
 		return yield(pos)
 	}
@@ -188,18 +234,7 @@ func sortedSet(positions [][]int) [][]int {
 	return slices.CompactFunc(positions, slices.Equal)
 }
 
-// describe writes a position for a message.
-func describe(pos []int) string {
-	const most = 12
-	var words []string
-	for _, n := range pos[:min(len(pos), most)] {
-		words = append(words, strconv.Itoa(n))
-	}
-	if len(pos) > most {
-		words = append(words, "…")
-	}
-	return "(" + strings.Join(words, ", ") + ")"
-}
+func describe(pos []int) string { return search.DescribePiles(pos) }
 
 func plural(n int, noun string) string {
 	if n != 1 {

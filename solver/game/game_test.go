@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/bezout-lab/bezout/solver/internal/search"
 	"github.com/bezout-lab/bezout/solver/progress"
 )
 
@@ -152,19 +153,6 @@ func TestHugePiles(t *testing.T) {
 	}
 }
 
-func TestStoreKeepsLargeValues(t *testing.T) {
-	var s store[[2]int]
-	values := []int{0, tooBig - 2, tooBig - 1, tooBig, 1 << 30}
-	for i, value := range values {
-		s.set([2]int{i, 1 << 50}, value)
-	}
-	for i, want := range values {
-		if got, known := s.get([2]int{i, 1 << 50}); got != want || !known {
-			t.Errorf("got %d, %v, want %d", got, known, want)
-		}
-	}
-}
-
 func TestEuler260Sample(t *testing.T) {
 	if sum := sumOfSorted(must(stoneGame().Losing(t.Context(), 100))); sum != 173895 {
 		t.Errorf("got %d", sum)
@@ -181,7 +169,7 @@ func TestEachPositionIsAskedOnceAndDepthIsFree(t *testing.T) {
 	const n = 500_000
 	calls := 0
 	g := New(func(a int, to func(int)) { calls++; takeUpToThree(a, to) })
-	if must(g.Win(t.Context(), n)) || must(g.Grundy(t.Context(), n-1)) != 3 || len(must(g.Losing(t.Context(), n))) != n/4+1 || calls != n+1 {
+	if must(g.Grundy(t.Context(), n-1)) != 3 || must(g.Win(t.Context(), n)) || len(must(g.Losing(t.Context(), n))) != n/4+1 || calls != n+1 {
 		t.Errorf("wrong values, or %d calls for %d positions", calls, n+1)
 	}
 }
@@ -232,11 +220,11 @@ func TestFamiliesStopAndReportProgress(t *testing.T) {
 }
 
 func TestALongRowOfRays(t *testing.T) {
-	const n = 9 * pollEvery
+	const n = 9 * search.PollEvery
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	row := make([]uint64, n/64+1)
-	if err := markAbove(&run{ctx: cancelled}, row, 0, n, []int{2}); !errors.Is(err, context.Canceled) || row[n/64-1] != 0 {
+	if err := markAbove(search.NewRun(cancelled, ""), row, 0, n, []int{2}); !errors.Is(err, context.Canceled) || row[n/64-1] != 0 {
 		t.Errorf("got %v, and marks %x at the end", err, row[n/64-1])
 	}
 	if got := fmt.Sprint(must(must(Rays([]int{3})).Losing(t.Context(), n))); got != "[[0] [1] [2]]" {
@@ -315,7 +303,7 @@ func TestALateMovePanics(t *testing.T) {
 	g := New(func(a int, to func(int)) { kept = to; takeUpToThree(a, to) })
 	must(g.Win(t.Context(), 5))
 	defer func() {
-		if err, _ := recover().(error); !errors.Is(err, errLateMove) {
+		if err, _ := recover().(error); !errors.Is(err, search.ErrLateMove) {
 			t.Errorf("recovered %v", err)
 		}
 	}()

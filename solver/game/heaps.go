@@ -1,6 +1,11 @@
 package game
 
-import "slices"
+import (
+	"errors"
+	"slices"
+
+	"github.com/bezout-lab/bezout/solver/internal/search"
+)
 
 // heapRules is a heap game as one heap sees it.
 type heapRules interface {
@@ -47,72 +52,59 @@ func heapMoves(r *run, rules heapRules, pos []int, yield func([]int) error) erro
 // number of heaps. The rule calls to with the parts that each move leaves, and
 // is bound as that of [New] is.
 func NewHeap(rule func(n int, to func(parts ...int))) *Game {
-	rules := &heapGame{rule: rule}
+	table := search.NewHeapTable(func(from search.Piles, m *search.PileMoves) {
+		rule(from.C, func(parts ...int) {
+			if slices.ContainsFunc(parts, isNegative) {
+				m.Refuse([]int{from.C}, parts)
+			}
+			move := make([]search.Piles, 0, 4)
+			for _, n := range parts {
+				move = append(move, search.Piles{C: n})
+			}
+			m.Spill(append(move, search.EndOfMove)...)
+		})
+	})
+	rules := heapGame{table, &search.Impartial{Positions: table}}
 	return newGame(Game{name: "a heap game", piles: 1, heaps: true}, func(misere bool) engine {
 		if misere {
-			return &misereSum{rules: rules}
+			return newWholeSum(rules, true, nil)
 		}
-		return heapSum{rules}
+		return ruledSum{heapSum{rules}, newWholeSum(rules, false, nil)}
 	})
 }
 
-// A heapGame is the graph of single heaps under a user's rule. What a heap
-// needs is the parts of each move, with endOfMove after them.
-type heapGame struct {
-	store[[1]int]
-	rule func(n int, to func(parts ...int))
+// A ruledSum is a heapSum under a user's rule, which may have cycles.
+type ruledSum struct {
+	heapSum
+	whole *wholeSum
 }
 
-var endOfMove = [1]int{-1}
+// outcome searches whole positions if it must, since values do not add where there are cycles.
+func (s ruledSum) outcome(r *run, pos []int) (win, draw bool, err error) {
+	value, err := s.grundy(r, pos)
+	if errors.Is(err, search.ErrCycle) {
+		return s.whole.outcome(r, pos)
+	}
+	return value != 0, false, err
+}
 
-func (g *heapGame) heapValue(r *run, n int) (int, error) { return search[[1]int](r, g, [1]int{n}) }
+// A heapGame is the single heaps under a user's rule.
+type heapGame struct {
+	table  *search.PileTable
+	solved *search.Impartial
+}
 
-func (g *heapGame) options(r *run, n int, yield func([]int) error) error {
-	list, err := g.Needs(r, [1]int{n}, nil)
+func (g heapGame) heapValue(r *run, n int) (int, error) { return g.solved.Grundy(r, g.table.Number(n)) }
+
+func (g heapGame) options(r *run, n int, yield func([]int) error) error {
+	list, err := g.table.Options(r, g.table.Number(n), nil, nil)
 	var parts []int
 	for i := 0; err == nil && i < len(list); i++ {
-		if list[i] == endOfMove {
+		if list[i] < 0 {
 			err, parts = yield(parts), parts[:0]
 		} else {
-			parts = append(parts, list[i][0])
+			parts = append(parts, g.table.Position(list[i])...)
 		}
 	}
 	return err
-}
-
-func (g *heapGame) Needs(r *run, heap [1]int, list [][1]int) ([][1]int, error) {
-	l := &moveList[[1]int]{run: r, items: list}
-	return l.fill(func() string { return g.Describe(heap) }, func() {
-		g.rule(heap[0], func(parts ...int) {
-			move := make([][1]int, 0, 4)
-			for _, n := range parts {
-				if n < 0 {
-					l.refuse(toSlice(heap), slices.Clone(parts))
-				}
-				move = append(move, [1]int{n})
-			}
-			l.add(append(move, endOfMove)...)
-		})
-	})
-}
-
-func (g *heapGame) Settle(heap [1]int, needed, unknown [][1]int) [][1]int {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.seen.reset(len(needed))
-	before, sum := len(unknown), 0
-	for _, part := range needed {
-		if part == endOfMove {
-			g.seen.add(sum)
-			sum = 0
-		} else if value, known := g.get(part); known {
-			sum ^= value
-		} else {
-			unknown = append(unknown, part)
-		}
-	}
-	if len(unknown) == before {
-		g.set(heap, g.seen.mex(false))
-	}
-	return unknown
 }

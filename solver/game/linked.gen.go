@@ -6,19 +6,7 @@ import bezout_linked "github.com/bezout-lab/bezout/internal/linked"
 
 func init() {
 	bezout_linked.Symbols["github.com/bezout-lab/bezout/solver/game"] = map[string]any{
-		"describe":     describe,
-		"engine":       (*engine)(nil),
-		"errLateMove":  &errLateMove,
-		"mexSet":       (*mexSet)(nil),
-		"mexSet.add":   (mexSet).add,
-		"mexSet.mex":   (mexSet).mex,
-		"mexSet.reset": (*mexSet).reset,
-		"newGame":      newGame,
-		"plural":       plural,
-		"run":          (*run)(nil),
-		"run.fits":     (*run).fits,
-		"run.spend":    (*run).spend,
-		"run.tooLarge": (*run).tooLarge,
-		"tile":         (*tile)(nil),
+		"fromRule":  fromRule,
+		"outcomeOf": outcomeOf,
 	}
 }

@@ -100,9 +100,9 @@ func newTakeAndBreak(name string, takes []take, unequal bool) *Game {
 		case !misere:
 			return takeAndBreakSum{heapSum{normal}, normal}
 		case normal.splits == nil:
-			return &misereSum{rules: normal, single: rules(true)}
+			return newWholeSum(normal, true, rules(true))
 		}
-		return &misereSum{rules: normal}
+		return newWholeSum(normal, true, nil)
 	})
 }
 
@@ -119,8 +119,8 @@ func (s takeAndBreakSum) prepare(r *run, n int) error {
 
 // options writes an emptied heap as 0, so that the others keep their places.
 func (g *takeAndBreak) options(r *run, n int, yield func([]int) error) (err error) {
-	if g.splits != nil && !r.fits(4*float64(n)) {
-		return r.tooLarge("the moves from a heap of %d", n)
+	if g.splits != nil && !r.Fits(4*float64(n)) {
+		return r.TooLarge("the moves from a heap of %d", n)
 	}
 	var parts [2]int
 	for _, t := range g.takes {

@@ -47,6 +47,9 @@ func agree(t *testing.T, g *Game, moves func([]int) [][]int, positions [][]int) 
 			best := slices.DeleteFunc(slices.Clone(all), func(next []int) bool { return o.grundy(next) != 0 })
 			ctx := t.Context()
 			got := fmt.Sprint(must(g.Win(ctx, pos...)), must(g.Grundy(ctx, pos...)), must(g.Moves(ctx, pos...)), must(g.Best(ctx, pos...)))
+			if outcome := must(g.Outcome(ctx, pos...)); outcome != map[bool]Outcome{true: Win, false: Loss}[o.grundy(pos) != 0] {
+				t.Fatalf("%v at %v: the outcome is %s", g, pos, outcome)
+			}
 			if want := fmt.Sprint(o.grundy(pos) != 0, o.grundy(pos), all, best); got != want {
 				t.Fatalf("%v at %v:\n got %s\nwant %s", g, pos, got, want)
 			}

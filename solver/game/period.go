@@ -3,6 +3,8 @@ package game
 import (
 	"context"
 	"fmt"
+
+	"github.com/bezout-lab/bezout/solver/internal/search"
 )
 
 // A Period says whether the Grundy values of single heaps come to repeat.
@@ -45,15 +47,9 @@ func (g *Game) Period(ctx context.Context, limit int) (Period, error) {
 	if limit < 0 {
 		return Period{}, fmt.Errorf("limit must not be negative, got %d", limit)
 	}
-	r := &run{ctx: ctx, label: "Period"}
-	defer r.finish()
-	var rules *takeAndBreak
-	switch e := g.engine.(type) {
-	case takeAndBreakSum:
-		rules = e.rules
-	case *misereSum:
-		rules = e.single
-	}
+	r := search.NewRun(ctx, "Period")
+	defer r.Finish()
+	rules := g.periodic()
 	if rules == nil {
 		t, err := g.table(r, limit)
 		if err != nil {
@@ -66,6 +62,17 @@ func (g *Game) Period(ctx context.Context, limit int) (Period, error) {
 	}
 	values := rules.solved.Load().values // these end early if they prove a period
 	return findPeriod(values[:min(len(values)-1, limit)+1], rules.proves), nil
+}
+
+// periodic returns the rules of single heaps, if they are such that a period can be proved.
+func (g *Game) periodic() *takeAndBreak {
+	switch e := g.engine.(type) {
+	case takeAndBreakSum:
+		return e.rules
+	case *wholeSum:
+		return e.single
+	}
+	return nil
 }
 
 // findPeriod takes linear time, by the Z algorithm on the values read backwards.

@@ -1,5 +1,7 @@
 package game
 
+import "github.com/bezout-lab/bezout/solver/internal/search"
+
 // A Rule lists the moves from a position on one, two or three piles, by
 // calling to with each position that the player may leave.
 type Rule interface {
@@ -8,80 +10,57 @@ type Rule interface {
 
 // New returns the game with the given moves.
 //
-// The rule is asked once for each position that a search reaches, and must
-// always give the same moves. They may make a pile larger, but not negative,
-// and play must end: a search fails on a cycle, and names it. The rule may call
+// The rule is asked once for each position that a search reaches, and once more
+// if a won position's Grundy value is wanted later. It must always give the same
+// moves. They may make a pile larger, but not negative. A search that meets a
+// cycle fails, and names it, unless it is for [Game.Outcome]. The rule may call
 // to from several goroutines, but a call after the rule has returned panics.
-func New[R Rule](rule R) *Game {
-	switch rule := any(rule).(type) {
+func New[R Rule](rule R) *Game { return fromRule(rule) }
+
+func fromRule(rule any) *Game {
+	switch rule := rule.(type) {
 	case func(int, func(int)):
-		return newPileGame(func(p [1]int, l *moveList[[1]int]) {
-			rule(p[0], func(a int) { addMove(l, p, [1]int{a}, a) })
+		return newPileGame(1, func(p search.Piles, m *search.PileMoves) {
+			rule(p.C, func(c int) { m.Add(0, 0, c) })
 		})
 	case func(int, int, func(int, int)):
-		return newPileGame(func(p [2]int, l *moveList[[2]int]) {
-			rule(p[0], p[1], func(a, b int) { addMove(l, p, [2]int{a, b}, a|b) })
+		return newPileGame(2, func(p search.Piles, m *search.PileMoves) {
+			rule(p.B, p.C, func(b, c int) { m.Add(0, b, c) })
 		})
 	}
-	three := any(rule).(func(int, int, int, func(int, int, int)))
-	return newPileGame(func(p [3]int, l *moveList[[3]int]) {
-		three(p[0], p[1], p[2], func(a, b, c int) { addMove(l, p, [3]int{a, b, c}, a|b|c) })
+	three := rule.(func(int, int, int, func(int, int, int)))
+	return newPileGame(3, func(p search.Piles, m *search.PileMoves) { three(p.A, p.B, p.C, m.Add) })
+}
+
+func newPileGame(piles int, rule func(search.Piles, *search.PileMoves)) *Game {
+	table := search.NewPileTable(piles, rule)
+	return newGame(Game{name: "a game on " + plural(piles, "pile"), piles: piles}, func(misere bool) engine {
+		return pileGame{table, &search.Impartial{Positions: table, Misere: misere}}
 	})
 }
 
-// addMove takes the bitwise or of the piles, which is negative if any of them is.
-func addMove[P piles](l *moveList[P], from, to P, signs int) {
-	if signs < 0 {
-		l.refuse(toSlice(from), toSlice(to))
-	}
-	l.add(to)
+// A pileGame is the engine of a game given by its Rule.
+type pileGame struct {
+	table  *search.PileTable
+	solved *search.Impartial
 }
 
-func newPileGame[P piles](rule func(P, *moveList[P])) *Game {
-	var p P
-	return newGame(Game{name: "a game on " + plural(len(p), "pile"), piles: len(p)}, func(misere bool) engine {
-		return &pileGame[P]{rule: rule, misere: misere}
-	})
+func (g pileGame) grundy(r *run, pos []int) (int, error) {
+	return g.solved.Grundy(r, g.table.Number(pos...))
 }
 
-// A pileGame is the engine, and the graph, of a game given by its Rule.
-type pileGame[P piles] struct {
-	store[P]
-	rule   func(P, *moveList[P])
-	misere bool
+func (g pileGame) win(r *run, pos []int) (bool, error) {
+	return g.solved.Win(r, g.table.Number(pos...))
 }
 
-func (g *pileGame[P]) grundy(r *run, pos []int) (int, error) {
-	return search[P](r, g, fromSlice[P](pos))
+func (g pileGame) outcome(r *run, pos []int) (win, draw bool, err error) {
+	return g.solved.Outcome(r, g.table.Number(pos...))
 }
 
-func (g *pileGame[P]) moves(r *run, pos []int, yield func([]int) error) error {
-	list, err := g.Needs(r, fromSlice[P](pos), nil)
+func (g pileGame) moves(r *run, pos []int, yield func([]int) error) error {
+	list, err := g.table.Options(r, g.table.Number(pos...), nil, nil)
 	for i := 0; err == nil && i < len(list); i++ {
-		err = yield(toSlice(list[i]))
+		err = yield(g.table.Position(list[i]))
 	}
 	return err
-}
-
-func (g *pileGame[P]) Needs(r *run, p P, list []P) ([]P, error) {
-	l := &moveList[P]{run: r, items: list}
-	return l.fill(func() string { return g.Describe(p) }, func() { g.rule(p, l) })
-}
-
-func (g *pileGame[P]) Settle(p P, needed, unknown []P) []P {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.seen.reset(len(needed))
-	before := len(unknown)
-	for _, q := range needed {
-		if value, known := g.get(q); known {
-			g.seen.add(value)
-		} else {
-			unknown = append(unknown, q)
-		}
-	}
-	if len(unknown) == before {
-		g.set(p, g.seen.mex(g.misere))
-	}
-	return unknown
 }

@@ -28,8 +28,9 @@ func (p point) within(corner point) bool {
 // {0, 1}; adding {1, 1} makes Wythoff's game.
 //
 // A question solves the whole box of positions below the one asked for. For
-// outcomes, that costs a machine word for each 64 positions and direction.
-// Grundy values take four bytes a position.
+// outcomes, that costs a machine word for each 64 positions and direction, and on
+// two piles usually just time linear in the piles. Grundy values take four bytes
+// a position.
 func Rays(directions ...[]int) (*Game, error) {
 	if len(directions) == 0 {
 		return nil, errors.New("the game needs at least one direction")
@@ -115,7 +116,7 @@ func (p point) volume() float64 {
 func (g *rayGame) cube(n int) point { return toPoint(slices.Repeat([]int{n}, g.piles)) }
 
 func (g *rayGame) tooLarge(r *run, corner point) error {
-	return r.tooLarge("a table of the positions up to %s", describe(corner[3-g.piles:]))
+	return r.TooLarge("a table of the positions up to %s", describe(corner[3-g.piles:]))
 }
 
 func (g *rayGame) moves(r *run, pos []int, yield func([]int) error) error {
@@ -123,8 +124,8 @@ func (g *rayGame) moves(r *run, pos []int, yield func([]int) error) error {
 	for _, d := range g.directions {
 		count += float64(toPoint(pos).multiples(d))
 	}
-	if !r.fits(56 * count) {
-		return r.tooLarge("the list of %.3g moves", count)
+	if !r.Fits(56 * count) {
+		return r.TooLarge("the list of %.3g moves", count)
 	}
 	return g.shortlist(r, pos, yield)
 }

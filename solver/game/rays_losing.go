@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/bezout-lab/bezout/solver/internal/search"
 )
 
 // A losingBox lists the losing positions of a box by rows, along which only the
@@ -29,11 +31,14 @@ func (g *rayGame) win(r *run, pos []int) (bool, error) {
 	return !losing, nil
 }
 
-func (g *rayGame) losing(r *run, n int, yield func([]int) error) error {
+func (g *rayGame) losing(r *run, n int, list *positionList) error {
 	corner := g.cube(n)
 	box, err := g.outcomes.covering(r, corner, g.solveOutcomes)
 	if err != nil {
 		return err
+	}
+	if box.corner == corner && r.Fits(48*float64(len(box.last))) {
+		list.positions = make([][]int, 0, len(box.last))
 	}
 	var p point
 	for p[0] = 0; p[0] <= corner[0]; p[0]++ {
@@ -42,7 +47,7 @@ func (g *rayGame) losing(r *run, n int, yield func([]int) error) error {
 				if p[2] = int(z); p[2] > n {
 					break
 				}
-				if err := yield(p[3-g.piles:]); err != nil {
+				if err := list.add(p[3-g.piles:]); err != nil {
 					return err
 				}
 			}
@@ -62,6 +67,9 @@ type shadow struct {
 
 // solveOutcomes sweeps the box in order. A position loses iff it is in no shadow.
 func (g *rayGame) solveOutcomes(r *run, corner point) (*losingBox, error) {
+	if plane := g.newPlane(r, corner); plane != nil {
+		return plane.solve(r)
+	}
 	rows := point{corner[0], corner[1], 0}.volume()
 	words := corner[2]/64 + 1
 	bytes := 4*rows + 16*float64(words)
@@ -78,7 +86,7 @@ func (g *rayGame) solveOutcomes(r *run, corner point) (*losingBox, error) {
 		bytes += 8 * lag * float64(words)
 		shadows = append(shadows, shadow{direction: d, lag: int(lag)})
 	}
-	if !r.fits(bytes) || max(rows, float64(corner[2])) >= math.MaxUint32 {
+	if !r.Fits(bytes) || max(rows, float64(corner[2])) >= math.MaxUint32 {
 		return nil, g.tooLarge(r, corner)
 	}
 	for i := range shadows {
@@ -95,7 +103,7 @@ func (g *rayGame) solveOutcomes(r *run, corner point) (*losingBox, error) {
 		first := len(box.last)
 		for z := nextClear(winning, g.firstToLose(x, y)); z <= corner[2]; z = nextClear(winning, z+1) {
 			box.last = append(box.last, uint32(z))
-			if !r.fits(bytes+8*float64(len(box.last))) || len(box.last) >= math.MaxInt32 {
+			if !r.Fits(bytes+8*float64(len(box.last))) || len(box.last) >= math.MaxInt32 {
 				return nil, g.tooLarge(r, corner)
 			}
 			if slices.Contains(strides, 1) {
@@ -111,7 +119,7 @@ func (g *rayGame) solveOutcomes(r *run, corner point) (*losingBox, error) {
 			}
 		}
 		box.starts = append(box.starts, uint32(len(box.last)))
-		if err := r.advance((len(shadows)+1)*(words+len(box.last)-first+10), float64(row)/rows); err != nil {
+		if err := r.Advance((len(shadows)+1)*(words+len(box.last)-first+10), float64(row)/rows); err != nil {
 			return nil, err
 		}
 	}
@@ -122,8 +130,8 @@ func (g *rayGame) solveOutcomes(r *run, corner point) (*losingBox, error) {
 func markAbove(r *run, winning []uint64, z, last int, strides []int) error {
 	for _, stride := range strides {
 		for above := z + stride; above <= last; {
-			end := min(last, above+stride*pollEvery) // one row may take seconds
-			if err := r.spend((end-above)/stride + 1); err != nil {
+			end := min(last, above+stride*search.PollEvery) // one row may take seconds
+			if err := r.Spend((end-above)/stride + 1); err != nil {
 				return err
 			}
 			for ; above <= end; above += stride {

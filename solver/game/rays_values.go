@@ -70,14 +70,14 @@ func mexOfLines(lines []*lineValues) (mex, steps int) {
 func (g *rayGame) solveValues(r *run, corner point) (*valueBox, error) {
 	total := corner.volume()
 	bytes := 4 * total
-	if !r.fits(bytes) {
+	if !r.Fits(bytes) {
 		return nil, g.tooLarge(r, corner)
 	}
 	var directions []point
 	var rings [][]lineValues
 	for _, d := range g.directions {
 		if d.within(corner) {
-			if bytes += 32 * float64(d.indexIn(corner)); !r.fits(bytes) {
+			if bytes += 32 * float64(d.indexIn(corner)); !r.Fits(bytes) {
 				return nil, g.tooLarge(r, corner)
 			}
 			directions, rings = append(directions, d), append(rings, make([]lineValues, d.indexIn(corner)))
@@ -103,10 +103,10 @@ func (g *rayGame) solveValues(r *run, corner point) (*valueBox, error) {
 		for _, l := range lines {
 			bytes += float64(l.add(value))
 		}
-		if !r.fits(bytes) {
+		if !r.Fits(bytes) {
 			return nil, g.tooLarge(r, corner)
 		}
-		if err := r.advance(steps+10, float64(i)/total); err != nil {
+		if err := r.Advance(steps+10, float64(i)/total); err != nil {
 			return nil, err
 		}
 		for k := 2; k >= 0; k-- {

@@ -49,8 +49,8 @@ func (g *takeAndBreak) heapValue(r *run, n int) (int, error) {
 	}
 	select {
 	case g.busy <- struct{}{}:
-	case <-r.ctx.Done():
-		return 0, r.ctx.Err()
+	case <-r.Context.Done():
+		return 0, r.Context.Err()
 	}
 	defer func() { <-g.busy }()
 	solved := *g.solved.Load()
@@ -58,17 +58,17 @@ func (g *takeAndBreak) heapValue(r *run, n int) (int, error) {
 	if g.sieve == nil {
 		g.sieve = new(sieve)
 	}
-	fits := r.fits(heapBytes * float64(n))
+	fits := r.Fits(heapBytes * float64(n))
 	for {
 		if value, known := solved.at(n); known {
 			return value, nil
 		}
 		next, before := len(solved.values), g.sieve.steps
-		if !fits && (g.unequal || before > periodSteps || !r.fits(heapBytes*float64(next))) {
+		if !fits && (g.unequal || before > periodSteps || !r.Fits(heapBytes*float64(next))) {
 			if g.unequal {
-				return 0, r.tooLarge("a table up to heap %d", n)
+				return 0, r.TooLarge("a table up to heap %d", n)
 			}
-			return 0, r.tooLarge("no period is proved by heap %d, and a table up to heap %d", next-1, n)
+			return 0, r.TooLarge("no period is proved by heap %d, and a table up to heap %d", next-1, n)
 		}
 		if isCheckpoint(next) {
 			if period := findPeriod(solved.values, g.proves); period.Proved {
@@ -82,7 +82,7 @@ func (g *takeAndBreak) heapValue(r *run, n int) (int, error) {
 			return 0, fmt.Errorf("the Grundy value of heap %d passes the limit of %d", next, math.MaxUint16)
 		}
 		solved.values = append(solved.values, uint16(value))
-		if err := r.advance(int(g.sieve.steps-before), g.fractionDone(next, n, fits)); err != nil {
+		if err := r.Advance(int(g.sieve.steps-before), g.fractionDone(next, n, fits)); err != nil {
 			return 0, err
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/bezout-lab/bezout/solver/internal/search"
 )
 
 // A Table holds the Grundy value of every position with no pile above some n.
@@ -19,8 +21,8 @@ type Table struct {
 // Table solves every position with no pile above n; for a heap game, every
 // single heap. It takes four bytes a position.
 func (g *Game) Table(ctx context.Context, n int) (*Table, error) {
-	r := &run{ctx: ctx, label: "Table"}
-	defer r.finish()
+	r := search.NewRun(ctx, "Table")
+	defer r.Finish()
 	return g.table(r, n)
 }
 
@@ -48,20 +50,21 @@ func (g *Game) positionsUpTo(n int) float64 { return math.Pow(float64(n)+1, floa
 // each visits the positions up to n in order, if they fit at the given size.
 func (g *Game) each(r *run, n int, bytesEach float64, visit func([]int) error) error {
 	total := g.positionsUpTo(n)
-	if !r.fits(total * bytesEach) {
-		return r.tooLarge("a table of %.3g positions", total)
+	if !r.Fits(total * bytesEach) {
+		return r.TooLarge("a table of %.3g positions", total)
 	}
 	if e, ok := g.engine.(preparer); ok {
 		if err := e.prepare(r, n); err != nil {
 			return err
 		}
 	}
+	r.Counted = true
 	pos := make([]int, g.piles)
 	for done := 0.0; done < total; done++ {
 		if err := visit(pos); err != nil {
 			return err
 		}
-		if err := r.advance(500, done/total); err != nil {
+		if err := r.Advance(500, done/total); err != nil {
 			return err
 		}
 		stepPosition(pos, n)

@@ -44,14 +44,15 @@ func AbsRat(x Rat) Rat { return exact.AbsRat(x) }
 
 // Sum adds up a slice of numbers.
 //
-// The sum of integers is an Int, so it cannot overflow. That of Rats, Mods or
-// floats has their type. An empty slice gives 0. The cost is one addition for each.
+// The sum of integers is an Int, so it cannot overflow. That of Rats, Mods,
+// GameValues or floats has their type. An empty slice gives 0. The cost is one
+// addition for each.
 //
 //	> sum(digits(pow(2, 1000)))
 //	1366
 //
 //help:group arithmetic
-//prelude:overloads SumInts Sum SumRats SumMods SumFloats
+//prelude:overloads SumInts Sum SumRats SumMods SumFloats SumGameValues
 func Sum(xs []Int) Int { return fold(xs, exact.Add) }
 
 // SumInts is Sum for ints.

@@ -20,6 +20,7 @@ import (
 // Losing positions, as points, and so does plot(m) a map's keys and values.
 // Sorted positions of three piles go at (a, b), coloured by c. plot(table) draws
 // a game's Table, or any other matrix, as a heat map with the first index along x.
+// plot(v, w) draws the thermographs of one or more GameValues.
 //
 // Numbers may be of any real type, Int included, up to 1e300; NaN leaves a gap,
 // and true is 1.
@@ -58,7 +59,7 @@ func (c *Chart) Add(data ...any) *Chart {
 	c.latest = len(c.figure.Series)
 	c.figure.Series, c.figure.Heat = append(c.figure.Series, series...), heat
 	if c.latest == 0 {
-		c.figure.Least, c.figure.Height = added.Least, added.Height
+		c.figure.Least, c.figure.Height, c.figure.Mirrored = added.Least, added.Height, added.Mirrored
 		c.figure.X.Label = cmp.Or(c.figure.X.Label, added.X.Label)
 		c.figure.Y.Label = cmp.Or(c.figure.Y.Label, added.Y.Label)
 	}

@@ -27,6 +27,9 @@ func readPlot(args []any) (f figure.Figure) {
 		}
 		names[len(data)-1] = name
 	}
+	if len(data) > 0 && reflect.TypeOf(data[0]) == reflect.TypeFor[GameValue]() {
+		return plotThermographs(data, names)
+	}
 	switch len(data) {
 	case 0:
 		task.Failf("plot: nothing to draw: give a slice of numbers, x and y slices, or a Table")

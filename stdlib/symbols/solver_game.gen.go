@@ -12,18 +12,25 @@ import (
 func init() {
 	Symbols["github.com/bezout-lab/bezout/solver/game/game"] = map[string]reflect.Value{
 		"Bezout":             reflect.ValueOf(solver_game.Bezout),
+		"Big":                reflect.ValueOf((*solver_game.Big)(nil)),
 		"DefaultMemoryLimit": reflect.ValueOf(constant.MakeFromLiteral("1073741824", token.INT, 0)),
+		"Draw":               reflect.ValueOf(solver_game.Draw),
 		"ErrMemory":          reflect.ValueOf(&solver_game.ErrMemory),
 		"Euclid":             reflect.ValueOf(solver_game.Euclid),
 		"Game":               reflect.ValueOf((*solver_game.Game)(nil)),
 		"Grundys":            reflect.ValueOf(solver_game.Grundys),
+		"Loss":               reflect.ValueOf(solver_game.Loss),
 		"NewHeap":            reflect.ValueOf(solver_game.NewHeap),
+		"NimMul":             reflect.ValueOf(solver_game.NimMul),
 		"Octal":              reflect.ValueOf(solver_game.Octal),
+		"Outcome":            reflect.ValueOf((*solver_game.Outcome)(nil)),
 		"Period":             reflect.ValueOf((*solver_game.Period)(nil)),
 		"Rays":               reflect.ValueOf(solver_game.Rays),
 		"Subtraction":        reflect.ValueOf(solver_game.Subtraction),
 		"Table":              reflect.ValueOf((*solver_game.Table)(nil)),
+		"Win":                reflect.ValueOf(solver_game.Win),
 		"WithMemoryLimit":    reflect.ValueOf(solver_game.WithMemoryLimit),
 		"Wythoff":            reflect.ValueOf(solver_game.Wythoff),
+		"XorConvolve":        reflect.ValueOf(solver_game.XorConvolve),
 	}
 }

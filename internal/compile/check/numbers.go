@@ -55,7 +55,10 @@ func core(t types.Type) types.Type {
 // widens reports whether values of one type are converted to another wherever
 // that is wanted: Go's integers to any exact type, and Int to the others.
 func widens(from, to types.Type) bool {
-	return isExact(to) && (isGoInteger(from) || IsInt(from) && !IsInt(to))
+	if source, target := exact.Of(from), exact.Of(to); source != nil && target != nil {
+		return source.WidensTo(target)
+	}
+	return isExact(to) && isGoInteger(from)
 }
 
 // wider returns the type in which two operands meet. The first may be nil.

@@ -199,7 +199,10 @@ func (w *widener) builtInCall(c *ast.CallExpr, forms []*types.Func) {
 			cost = math.MaxInt - 1
 		}
 		for i, param := range params {
-			cost += min(w.passing(args[i], param).cost, impossible)
+			cost += 2 * min(w.passing(args[i], param).cost, impossible)
+		}
+		if cost%2 == 0 && slices.ContainsFunc(params, types.IsInterface) {
+			cost++ // only to break a tie: a form that names the type is the better fit
 		}
 		if cost < least {
 			best, sig, least = form, instance, cost

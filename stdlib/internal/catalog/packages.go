@@ -18,6 +18,7 @@ var Public = []string{
 	Module + "/solver/game",
 	Module + "/solver/guess",
 	Module + "/solver/ntheory",
+	Module + "/solver/partizan",
 	Module + "/solver/progress",
 	Display,
 }

@@ -71,6 +71,7 @@ var Groups = []struct{ Name, Title string }{
 	{"arithmetic", "Arithmetic"},
 	{"factors", "Primes, factors and multiplicative sums"},
 	{"impartial", "Any impartial game"},
+	{"partizan", "Partizan games"},
 	{"formulas", "From a table to a formula"},
 	{"display", "Charts and displays"},
 }

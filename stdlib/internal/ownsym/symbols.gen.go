@@ -3,11 +3,13 @@
 package ownsym
 
 import (
+	internal_run_task "github.com/bezout-lab/bezout/internal/run/task"
 	solver "github.com/bezout-lab/bezout/solver"
 	solver_arith "github.com/bezout-lab/bezout/solver/arith"
 	solver_game "github.com/bezout-lab/bezout/solver/game"
 	solver_guess "github.com/bezout-lab/bezout/solver/guess"
 	solver_ntheory "github.com/bezout-lab/bezout/solver/ntheory"
+	solver_partizan "github.com/bezout-lab/bezout/solver/partizan"
 	solver_progress "github.com/bezout-lab/bezout/solver/progress"
 	stdlib_display "github.com/bezout-lab/bezout/stdlib/display"
 	stdlib_internal_generic_support "github.com/bezout-lab/bezout/stdlib/internal/generic/support"
@@ -19,6 +21,9 @@ import (
 // Packages holds the symbols of each package.
 var Packages = catalog.Packages{
 	{Path: "github.com/bezout-lab/bezout/internal/exact", Name: "exact", Symbols: []catalog.Symbol{}},
+	{Path: "github.com/bezout-lab/bezout/internal/run/task", Name: "task", Symbols: []catalog.Symbol{
+		{Name: "Revision", Value: internal_run_task.Revision},
+	}},
 	{Path: "github.com/bezout-lab/bezout/internal/show/display", Name: "display", Symbols: []catalog.Symbol{}},
 	{Path: "github.com/bezout-lab/bezout/internal/show/display/figure", Name: "figure", Symbols: []catalog.Symbol{}},
 	{Path: "github.com/bezout-lab/bezout/solver", Name: "solver", Symbols: []catalog.Symbol{
@@ -61,18 +66,22 @@ var Packages = catalog.Packages{
 	{Path: "github.com/bezout-lab/bezout/solver/arith/internal/multsum", Name: "multsum", Symbols: []catalog.Symbol{}},
 	{Path: "github.com/bezout-lab/bezout/solver/game", Name: "game", Symbols: []catalog.Symbol{
 		{Name: "Bezout", Value: solver_game.Bezout},
+		{Name: "Big", Value: (*solver_game.Big)(nil)},
 		{Name: "ErrMemory", Value: &solver_game.ErrMemory},
 		{Name: "Euclid", Value: solver_game.Euclid},
 		{Name: "Game", Value: (*solver_game.Game)(nil)},
 		{Name: "Grundys", Value: solver_game.Grundys},
 		{Name: "NewHeap", Value: solver_game.NewHeap},
+		{Name: "NimMul", Value: solver_game.NimMul},
 		{Name: "Octal", Value: solver_game.Octal},
+		{Name: "Outcome", Value: (*solver_game.Outcome)(nil)},
 		{Name: "Period", Value: (*solver_game.Period)(nil)},
 		{Name: "Rays", Value: solver_game.Rays},
 		{Name: "Subtraction", Value: solver_game.Subtraction},
 		{Name: "Table", Value: (*solver_game.Table)(nil)},
 		{Name: "WithMemoryLimit", Value: solver_game.WithMemoryLimit},
 		{Name: "Wythoff", Value: solver_game.Wythoff},
+		{Name: "XorConvolve", Value: solver_game.XorConvolve},
 	}},
 	{Path: "github.com/bezout-lab/bezout/solver/guess", Name: "guess", Symbols: []catalog.Symbol{
 		{Name: "Count", Value: solver_guess.Count},
@@ -89,6 +98,7 @@ var Packages = catalog.Packages{
 	{Path: "github.com/bezout-lab/bezout/solver/guess/internal/notation", Name: "notation", Symbols: []catalog.Symbol{}},
 	{Path: "github.com/bezout-lab/bezout/solver/guess/internal/rule", Name: "rule", Symbols: []catalog.Symbol{}},
 	{Path: "github.com/bezout-lab/bezout/solver/guess/internal/sequence", Name: "sequence", Symbols: []catalog.Symbol{}},
+	{Path: "github.com/bezout-lab/bezout/solver/internal/search", Name: "search", Symbols: []catalog.Symbol{}},
 	{Path: "github.com/bezout-lab/bezout/solver/internal/sieve", Name: "sieve", Symbols: []catalog.Symbol{}},
 	{Path: "github.com/bezout-lab/bezout/solver/internal/work", Name: "work", Symbols: []catalog.Symbol{}},
 	{Path: "github.com/bezout-lab/bezout/solver/ntheory", Name: "ntheory", Symbols: []catalog.Symbol{
@@ -113,6 +123,18 @@ var Packages = catalog.Packages{
 		{Name: "Sigma", Value: solver_ntheory.Sigma},
 		{Name: "SqrtMod", Value: solver_ntheory.SqrtMod},
 		{Name: "Totient", Value: solver_ntheory.Totient},
+	}},
+	{Path: "github.com/bezout-lab/bezout/solver/partizan", Name: "partizan", Symbols: []catalog.Symbol{
+		{Name: "Clobber", Value: solver_partizan.Clobber},
+		{Name: "Corner", Value: (*solver_partizan.Corner)(nil)},
+		{Name: "Domineering", Value: solver_partizan.Domineering},
+		{Name: "Hackenbush", Value: solver_partizan.Hackenbush},
+		{Name: "Number", Value: solver_partizan.Number},
+		{Name: "Outcome", Value: (*solver_partizan.Outcome)(nil)},
+		{Name: "Parse", Value: solver_partizan.Parse},
+		{Name: "Thermograph", Value: (*solver_partizan.Thermograph)(nil)},
+		{Name: "ToadsAndFrogs", Value: solver_partizan.ToadsAndFrogs},
+		{Name: "Value", Value: (*solver_partizan.Value)(nil)},
 	}},
 	{Path: "github.com/bezout-lab/bezout/solver/progress", Name: "progress", Symbols: []catalog.Symbol{
 		{Name: "From", Value: solver_progress.From},
@@ -187,6 +209,7 @@ var Packages = catalog.Packages{
 		{Name: "Check", Value: stdlib_prelude.Check},
 		{Name: "CheckOne", Value: stdlib_prelude.CheckOne},
 		{Name: "CheckThree", Value: stdlib_prelude.CheckThree},
+		{Name: "Clobber", Value: stdlib_prelude.Clobber},
 		{Name: "Contfrac", Value: stdlib_prelude.Contfrac},
 		{Name: "ContfracInt", Value: stdlib_prelude.ContfracInt},
 		{Name: "CoprimeCount", Value: stdlib_prelude.CoprimeCount},
@@ -201,6 +224,7 @@ var Packages = catalog.Packages{
 		{Name: "DivisorsInt", Value: stdlib_prelude.DivisorsInt},
 		{Name: "Dlog", Value: stdlib_prelude.Dlog},
 		{Name: "DlogInt", Value: stdlib_prelude.DlogInt},
+		{Name: "Domineering", Value: stdlib_prelude.Domineering},
 		{Name: "Egcd", Value: stdlib_prelude.Egcd},
 		{Name: "EgcdInt", Value: stdlib_prelude.EgcdInt},
 		{Name: "Euclid", Value: stdlib_prelude.Euclid},
@@ -213,6 +237,8 @@ var Packages = catalog.Packages{
 		{Name: "FloorSum", Value: stdlib_prelude.FloorSum},
 		{Name: "Formula", Value: (*stdlib_prelude.Formula)(nil)},
 		{Name: "Game", Value: (*stdlib_prelude.Game)(nil)},
+		{Name: "GameValue", Value: (*stdlib_prelude.GameValue)(nil)},
+		{Name: "GameValueOf", Value: stdlib_prelude.GameValueOf},
 		{Name: "Gcd", Value: stdlib_prelude.Gcd},
 		{Name: "GcdInt", Value: stdlib_prelude.GcdInt},
 		{Name: "GrundysGame", Value: &stdlib_prelude.GrundysGame},
@@ -225,6 +251,7 @@ var Packages = catalog.Packages{
 		{Name: "GuessRuleOne", Value: stdlib_prelude.GuessRuleOne},
 		{Name: "GuessRuleThree", Value: stdlib_prelude.GuessRuleThree},
 		{Name: "H", Value: stdlib_prelude.H},
+		{Name: "Hackenbush", Value: stdlib_prelude.Hackenbush},
 		{Name: "HeapGame", Value: stdlib_prelude.HeapGame},
 		{Name: "Int", Value: (*stdlib_prelude.Int)(nil)},
 		{Name: "Interact", Value: stdlib_prelude.Interact},
@@ -256,11 +283,15 @@ var Packages = catalog.Packages{
 		{Name: "MultTableMod", Value: stdlib_prelude.MultTableMod},
 		{Name: "MultTableRat", Value: stdlib_prelude.MultTableRat},
 		{Name: "NewGame", Value: stdlib_prelude.NewGame},
+		{Name: "NewGameOnPile", Value: stdlib_prelude.NewGameOnPile},
+		{Name: "NewGameValue", Value: stdlib_prelude.NewGameValue},
 		{Name: "NewPrimeSums", Value: stdlib_prelude.NewPrimeSums},
 		{Name: "NextPrime", Value: stdlib_prelude.NextPrime},
 		{Name: "NextPrimeInt", Value: stdlib_prelude.NextPrimeInt},
+		{Name: "NimMul", Value: stdlib_prelude.NimMul},
 		{Name: "NthPrime", Value: stdlib_prelude.NthPrime},
 		{Name: "Octal", Value: stdlib_prelude.Octal},
+		{Name: "Outcome", Value: (*stdlib_prelude.Outcome)(nil)},
 		{Name: "PartitionCount", Value: stdlib_prelude.PartitionCount},
 		{Name: "Pell", Value: stdlib_prelude.Pell},
 		{Name: "Period", Value: (*stdlib_prelude.Period)(nil)},
@@ -293,15 +324,19 @@ var Packages = catalog.Packages{
 		{Name: "Subtraction", Value: stdlib_prelude.Subtraction},
 		{Name: "Sum", Value: stdlib_prelude.Sum},
 		{Name: "SumFloats", Value: stdlib_prelude.SumFloats},
+		{Name: "SumGameValues", Value: stdlib_prelude.SumGameValues},
 		{Name: "SumInts", Value: stdlib_prelude.SumInts},
 		{Name: "SumMods", Value: stdlib_prelude.SumMods},
 		{Name: "SumRats", Value: stdlib_prelude.SumRats},
 		{Name: "Table", Value: (*stdlib_prelude.Table)(nil)},
+		{Name: "ToadsAndFrogs", Value: stdlib_prelude.ToadsAndFrogs},
 		{Name: "Totient", Value: stdlib_prelude.Totient},
 		{Name: "TotientInt", Value: stdlib_prelude.TotientInt},
 		{Name: "TotientSum", Value: stdlib_prelude.TotientSum},
 		{Name: "TotientTable", Value: stdlib_prelude.TotientTable},
 		{Name: "Verdict", Value: (*stdlib_prelude.Verdict)(nil)},
 		{Name: "Wythoff", Value: &stdlib_prelude.Wythoff},
+		{Name: "XorConvolve", Value: stdlib_prelude.XorConvolve},
+		{Name: "XorConvolveMod", Value: stdlib_prelude.XorConvolveMod},
 	}},
 }

@@ -28,6 +28,8 @@ type Figure struct {
 	// Height, if set, names the third coordinate of some points that a heat map
 	// shows by colour. Its gaps are then places with no point.
 	Height string
+	// Mirrored makes the x of series grow to the left, as in a thermograph.
+	Mirrored bool
 }
 
 // An Axis says how one coordinate is shown.

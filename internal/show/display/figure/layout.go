@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -144,6 +145,23 @@ func (f Figure) laySeries(l *Layout, room Room) {
 		}
 		trace.Name = name
 		l.Traces = append(l.Traces, trace)
+	}
+	if f.Mirrored {
+		l.mirror()
+	}
+}
+
+func (l *Layout) mirror() {
+	slices.Reverse(l.XTicks)
+	for i := range l.XTicks {
+		l.XTicks[i].At = 1 - l.XTicks[i].At
+	}
+	for _, trace := range l.Traces {
+		for _, points := range append(slices.Clip(trace.Lines), trace.Dots) {
+			for i := range points {
+				points[i].X = 1 - points[i].X
+			}
+		}
 	}
 }
 
