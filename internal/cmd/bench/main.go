@@ -6,6 +6,11 @@
 // with $CXX or g++. Every figure is of a whole process, start-up included, and is
 // the best of several runs in which the programs take turns. With the defaults it
 // takes about two minutes and 1 GB, and it wants an idle machine.
+//
+//	go run ./internal/cmd/bench -primes [-runs 5]
+//
+// That times the prime counts, multiplicative sums and factoring instead. It also
+// needs primecount and gp on the PATH.
 package main
 
 import (
@@ -20,6 +25,7 @@ import (
 type options struct {
 	largest, textbook int // powers of ten
 	runs              int
+	primes            bool
 }
 
 func main() {
@@ -27,6 +33,7 @@ func main() {
 	flag.IntVar(&o.largest, "max", 16, "time H up to this power of ten")
 	flag.IntVar(&o.textbook, "textbook", 13, "time the textbook program up to this power of ten")
 	flag.IntVar(&o.runs, "runs", 5, "runs of each program, or fewer if it is slow")
+	flag.BoolVar(&o.primes, "primes", false, "time primes, multiplicative sums and factoring, and not H")
 	flag.Parse()
 	if flag.NArg() > 0 || o.largest < smallest || o.runs < 1 {
 		flag.Usage()
@@ -44,6 +51,9 @@ func bench(o options) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
+	if o.primes {
+		return benchPrimes(os.Stdout, dir, o.runs)
+	}
 	p, err := build(dir, runtime.GOMAXPROCS(0))
 	if err != nil {
 		return err
@@ -56,11 +66,8 @@ const smallest = 9
 
 // report prints a row for each power of ten as it is measured.
 func report(w io.Writer, p programs, o options) error {
-	row := func(cells ...string) { _, _ = fmt.Fprintf(w, "| %s |\n", strings.Join(cells, " | ")) }
-	header := []string{"N", "CPU s", "MB", "Portable, CPU s", "Textbook, CPU s", "Textbook, MB", "Ratio", "Portable ratio",
-		fmt.Sprintf("%d threads, s", p.threads), "Speed-up", "MB"}
-	row(header...)
-	_, _ = fmt.Fprintln(w, strings.Repeat("|---", len(header))+"|")
+	row := table(w, "N", "CPU s", "MB", "Portable, CPU s", "Textbook, CPU s", "Textbook, MB", "Ratio", "Portable ratio",
+		fmt.Sprintf("%d threads, s", p.threads), "Speed-up", "MB")
 	for power := smallest; power <= o.largest; power++ {
 		var one, all, portable, textbook usage
 		entries := []entry{{p.one, &one}, {p.all, &all}}
@@ -71,7 +78,7 @@ func report(w io.Writer, p programs, o options) error {
 			entries = append(entries, entry{p.textbook, &textbook})
 		}
 		if err := race(power, o.runs, entries); err != nil {
-			return err
+			return fmt.Errorf("H(1e%d): %w", power, err)
 		}
 		row(fmt.Sprint("1e", power), seconds(one.cpu), megabytes(one.memory), seconds(portable.cpu),
 			seconds(textbook.cpu), megabytes(textbook.memory), ratio(textbook.cpu, one.cpu), ratio(textbook.cpu, portable.cpu),
@@ -85,6 +92,14 @@ func report(w io.Writer, p programs, o options) error {
 	_, err := fmt.Fprintf(w, "\nrepl -e 'H(1e9)' takes %s s, %s the textbook program's %s s; in CPU time, %s.\n",
 		seconds(ours.wall), ratio(ours.wall, textbook.wall), seconds(textbook.wall), ratio(ours.cpu, textbook.cpu))
 	return err
+}
+
+// table starts a Markdown table, and returns the function that adds a row.
+func table(w io.Writer, header ...string) func(cells ...string) {
+	row := func(cells ...string) { _, _ = fmt.Fprintf(w, "| %s |\n", strings.Join(cells, " | ")) }
+	row(header...)
+	_, _ = fmt.Fprintln(w, strings.Repeat("|---", len(header))+"|")
+	return row
 }
 
 // A figure that was not measured is 0, and prints as nothing.

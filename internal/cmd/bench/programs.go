@@ -2,7 +2,7 @@ package main
 
 import (
 	"cmp"
-	_ "embed"
+	"embed"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,10 +11,10 @@ import (
 	"time"
 )
 
-//go:embed baseline/textbook_h.cpp
-var textbookSource []byte
+//go:embed baseline/*.cpp
+var baselines embed.FS
 
-// A program computes H(10^power), and says what that took.
+// A program computes its sum up to 10^power, and says what that took.
 type program func(power int) (answer string, took usage, err error)
 
 // A usage is in seconds and bytes.
@@ -26,22 +26,37 @@ type programs struct {
 	threads                 int
 }
 
-func build(dir string, threads int) (programs, error) {
-	const command = "github.com/bezout-lab/bezout/cmd/repl"
-	// Windows needs the suffix, and the others do not mind it.
-	repl, portable, textbook := filepath.Join(dir, "repl.exe"), filepath.Join(dir, "portable.exe"), filepath.Join(dir, "textbook.exe")
-	source := filepath.Join(dir, "textbook_h.cpp")
-	if err := os.WriteFile(source, textbookSource, 0o600); err != nil {
-		return programs{}, err
+func run(args ...string) error {
+	if output, err := exec.Command(args[0], args[1:]...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, output)
 	}
-	for _, args := range [][]string{
-		{cmp.Or(os.Getenv("CXX"), "g++"), "-O2", "-o", textbook, source},
-		{"go", "build", "-o", repl, command},
-		{"go", "build", "-tags", "purego", "-o", portable, command},
-	} {
-		if output, err := exec.Command(args[0], args[1:]...).CombinedOutput(); err != nil {
-			return programs{}, fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, output)
-		}
+	return nil
+}
+
+// Windows needs this suffix, and the others do not mind it.
+const executable = ".exe"
+
+// buildBaseline compiles baseline/name.cpp into dir.
+func buildBaseline(dir, name string) (path string, err error) {
+	path = filepath.Join(dir, name)
+	source, err := baselines.ReadFile("baseline/" + name + ".cpp")
+	if err = cmp.Or(err, os.WriteFile(path+".cpp", source, 0o600)); err != nil {
+		return "", err
+	}
+	return path + executable, run(cmp.Or(os.Getenv("CXX"), "g++"), "-O2", "-o", path+executable, path+".cpp")
+}
+
+func buildRepl(dir, tags string) (path string, err error) {
+	path = filepath.Join(dir, "repl"+tags+executable)
+	return path, run("go", "build", "-tags", tags, "-o", path, "github.com/bezout-lab/bezout/cmd/repl")
+}
+
+func build(dir string, threads int) (programs, error) {
+	textbook, textbookErr := buildBaseline(dir, "textbook_h")
+	repl, replErr := buildRepl(dir, "")
+	portable, portableErr := buildRepl(dir, "purego")
+	if err := cmp.Or(textbookErr, replErr, portableErr); err != nil {
+		return programs{}, err
 	}
 	ours := func(path string, threads int) program {
 		return func(power int) (string, usage, error) {
@@ -91,7 +106,7 @@ func race(power, runs int, entries []entry) error {
 				return err
 			}
 			if agreed = cmp.Or(agreed, answer); answer != agreed {
-				return fmt.Errorf("H(1e%d) came out as both %s and %s", power, agreed, answer)
+				return fmt.Errorf("the answer came out as both %s and %s", agreed, answer)
 			}
 			if spent[i] == 0 {
 				*e.best = took

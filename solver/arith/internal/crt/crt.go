@@ -36,12 +36,17 @@ func New(primeBits int, bits float64) *Basis {
 
 // Join returns the integer nearest 0 that has the given residue modulo each prime.
 func (b *Basis) Join(residue func(prime int) uint64) *big.Int {
-	sum, t := new(big.Int), new(big.Int)
+	return b.JoinNear(new(big.Int), residue)
+}
+
+// JoinNear is Join for the integer nearest an estimate, whose error has at most the basis's bits.
+func (b *Basis) JoinNear(estimate *big.Int, residue func(prime int) uint64) *big.Int {
+	sum, t := new(big.Int).Neg(estimate), new(big.Int)
 	for i, unit := range b.units {
 		sum.Add(sum, t.Mul(t.SetUint64(residue(i)), unit))
 	}
 	if sum.Mod(sum, b.product).Cmp(t.Rsh(b.product, 1)) > 0 {
 		sum.Sub(sum, b.product)
 	}
-	return sum
+	return sum.Add(sum, estimate)
 }

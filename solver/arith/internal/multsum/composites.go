@@ -25,10 +25,8 @@ func (s *segment) list(m, value uint64, index int) {
 	}
 }
 
-// addProducts is the loop of list for one class above √n, where nearly all its time goes.
-//
-//go:noinline
-func addProducts(sums, blocks []uint64, primes []uint32, values []uint64, x float64, mirror uint64, weight scaler) {
+// addProductsGo is the loop of list for one class above √n, where nearly all its time goes.
+func addProductsGo(sums, blocks []uint64, primes []uint32, values []uint64, x float64, mirror uint64, weight scaler) {
 	values = values[:len(primes)]
 	for i, p := range primes {
 		cell, product := mirror-uint64(int64(x/float64(p))), weight.times(values[i])

@@ -29,6 +29,9 @@ type extension struct {
 
 // run is given the sums over primes at the large quotients, and extends them.
 func (x *extension) run(sums vector) (vector, error) {
+	if err := x.meter.Err(); err != nil {
+		return nil, err
+	}
 	width := x.classes.count()
 	x.composites = x.composites.resized(width, x.cells())
 	// A larger prime is in no composite, and joins no two large quotients.
@@ -49,9 +52,9 @@ func (x *extension) run(sums vector) (vector, error) {
 	err := x.meter.Each(len(buffers), len(segments), func(thread, job int) {
 		// The first segment and the last ones take longest.
 		job = (len(segments) - job) % len(segments)
-		buffers[thread] = buffers[thread].resized(width, x.large+1)
+		buffers[thread] = buffers[thread].resized(width, x.large+1).part(0, x.large+1)
 		segments[job] = segment{extension: x, lo: x.cuts[job], hi: x.cuts[job+1]}
-		segments[job].run(buffers[thread])
+		segments[job].run(buffers[thread], job)
 		mu.Lock()
 		defer mu.Unlock()
 		total.add(buffers[thread], x.m.M)

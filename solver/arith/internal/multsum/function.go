@@ -13,18 +13,26 @@ type function struct {
 // A vector has a row of residues for each class.
 type vector [][]uint64
 
-// resized returns so many rows of zeros, in the memory of v if it has room.
+// resized returns so many rows, in the memory of v if it has room, whose values are then left over.
 func (v vector) resized(classes int, length uint64) vector {
 	v = append(v[:cap(v)], make(vector, max(0, classes-cap(v)))...)[:classes]
 	for c, row := range v {
 		if uint64(cap(row)) < length {
-			v[c] = make([]uint64, length)
-		} else {
-			v[c] = row[:length]
-			clear(v[c])
+			row = make([]uint64, length)
 		}
+		v[c] = row[:length]
 	}
 	return v
+}
+
+// part is a range of each row, set to zero.
+func (v vector) part(first, end uint64) vector {
+	rows := make(vector, len(v))
+	for c, row := range v {
+		rows[c] = row[first:end]
+		clear(rows[c])
+	}
+	return rows
 }
 
 // newVector has room for the large quotients, by k.
@@ -58,7 +66,7 @@ func (x *extension) tabulate(f *function) {
 	x.primeSums = x.primeSums.resized(f.classes.count(), x.cells())
 	_ = x.meter.Each(x.meter.Threads(), len(x.cuts)-1, func(_, job int) { // the caller asks the meter
 		lo, hi := max(13, x.cuts[job]), max(13, x.cuts[job+1])
-		index := x.roughPi(lo)
+		index, rows := x.roughPi(lo), x.primeSums.part(x.span(job))
 		var primes, values [512]uint64
 		for after := lo; after < hi; {
 			var batch []uint64
@@ -70,9 +78,24 @@ func (x *extension) tabulate(f *function) {
 				return
 			}
 		}
+		for _, row := range rows {
+			accumulate(row, f.m.M)
+		}
 	})
 	for _, row := range x.primeSums {
-		accumulate(row, f.m.M)
+		before := make([]uint64, len(x.cuts))
+		for job := range len(x.cuts) - 1 {
+			if first, end := x.span(job); first < end {
+				before[job+1] = row[end-1]
+			}
+		}
+		accumulate(before, f.m.M)
+		_ = x.meter.Each(x.meter.Threads(), len(x.cuts)-1, func(_, job int) {
+			first, end := x.span(job)
+			for cell, sum := range row[first:end] {
+				row[first+uint64(cell)] = trim(sum+before[job], f.m.M)
+			}
+		})
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/crt"
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/internal/wide"
 	"github.com/bezout-lab/bezout/solver/internal/work"
@@ -25,7 +24,7 @@ type general struct {
 type primeTerm struct {
 	degree  int
 	classes *classes // only one, if the coefficient is the same on all
-	basis   *crt.Basis
+	basis   powerBasis
 	known   []vector // modulo the first primes of the basis
 }
 
@@ -36,12 +35,13 @@ func newGeneral(s *samples, large uint64) *general {
 	}
 	first := s.rule.polynomials[0]
 	for degree := range first {
-		term := primeTerm{degree: degree, classes: newClasses(1), basis: powerBasis(s.n, degree)}
+		term := primeTerm{degree: degree, classes: newClasses(1)}
 		if slices.ContainsFunc(s.rule.polynomials, func(p []*big.Int) bool { return p[degree].Cmp(first[degree]) != 0 }) {
 			term.classes = s.rule.classes
 		} else if first[degree].Sign() == 0 {
 			continue
 		}
+		term.basis = newPowerBasis(s.n, degree, term.classes)
 		g.terms = append(g.terms, term)
 	}
 	return g
@@ -86,37 +86,51 @@ func (g *general) withSmallPrimes(large []uint64) vector {
 	accumulate(composites, m)
 	g.all = g.all.resized(2, max(g.root, g.middle)+1)
 	near, far := g.all[0][:g.root+1], g.all[1][:g.middle+1]
-	for x := 1; x < len(near); x++ {
-		near[x] = trim(primeSums[(x+1)/2]+composites[(x+1)/2], m)
+	g.inPieces(1, g.root+1, func(x, end uint64) {
+		for ; x < end; x++ {
+			near[x] = trim(primeSums[(x+1)/2]+composites[(x+1)/2], m)
+		}
+	})
+	for k := uint64(1); k <= g.large; k++ {
+		far[k] = trim(large[k]+1%m, m)
 	}
-	for k := uint64(1); k <= g.middle; k++ {
-		if k <= g.large {
-			far[k] = trim(large[k]+1%m, m)
-		} else {
+	g.inPieces(g.large+1, g.middle+1, func(k, end uint64) {
+		for ; k < end; k++ {
 			far[k] = trim(primeSums[g.mirror-k]+composites[g.mirror-k], m)
 		}
-	}
-	// Each prime p makes G(x) += f(p)·G(x/p), in rising order of x.
+	})
 	for index, p := range sieve.WheelPrimes {
-		if p > n || g.meter.Err() != nil {
-			break
-		}
-		weight := newScaler(g.m, g.samples.values[1].residue(index, m))
-		for quotient := uint64(1); quotient*p <= g.root; quotient++ {
-			term := weight.times(near[quotient])
-			for x := quotient * p; x < min(quotient*p+p, g.root+1); x++ {
-				near[x] = trim(near[x]+term, m)
-			}
-		}
-		k := g.middle
-		for x := float64(n / p); k*p > g.middle; k-- {
-			far[k] = trim(far[k]+weight.times(near[int64(x/float64(int64(k)))]), m)
-		}
-		for ; k > 0; k-- {
-			far[k] = trim(far[k]+weight.times(far[k*p]), m)
+		if p <= n {
+			g.include(near, far, p, newScaler(g.m, g.samples.values[1].residue(index, m)))
 		}
 	}
 	return g.all
+}
+
+// include does G(x) += f(p)·G(x/p) in rising order of x, a factor of p at a time.
+func (g *grid) include(near, far []uint64, p uint64, weight scaler) {
+	for least := uint64(1); least*p <= g.root; least *= p {
+		g.inPieces(least, min(least*p, g.root/p+1), func(quotient, end uint64) {
+			for ; quotient < end; quotient++ {
+				term, run := weight.times(near[quotient]), near[quotient*p:min(quotient*p+p, g.root+1)]
+				for i, sum := range run {
+					run[i] = trim(sum+term, weight.m)
+				}
+			}
+		})
+	}
+	g.inPieces(g.middle/p+1, g.middle+1, func(k, end uint64) {
+		for x := float64(g.n / p); k < end; k++ {
+			far[k] = trim(far[k]+weight.times(near[int64(x/float64(int64(k)))]), weight.m)
+		}
+	})
+	for most := g.middle / p; most > 0; most /= p {
+		g.inPieces(most/p+1, most+1, func(k, end uint64) {
+			for ; k < end; k++ {
+				far[k] = trim(far[k]+weight.times(far[k*p]), weight.m)
+			}
+		})
+	}
 }
 
 // largePrimeSums is Σ f(p) over the rough primes up to each large quotient.
@@ -167,7 +181,7 @@ func (g *general) termSums(term *primeTerm, m wide.Modulus) (vector, error) {
 	sums := g.newVector(term.classes.count())
 	for class, row := range sums {
 		for k := 1; k < len(row); k++ {
-			row[k] = wide.Residue(term.basis.Join(func(i int) uint64 { return term.known[i][class][k] }), m.M)
+			row[k] = wide.Residue(term.basis.sum(g.grid.n/uint64(k), func(i int) uint64 { return term.known[i][class][k] }), m.M)
 		}
 	}
 	return sums, nil

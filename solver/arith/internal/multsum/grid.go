@@ -20,7 +20,7 @@ type grid struct {
 	large, limit uint64
 	middle       uint64 // n/k is above root for k up to this
 	mirror       uint64 // such a quotient's cell is mirror − k
-	segmentCells uint64 // what fits the second-level cache
+	segmentCells uint64 // what fits the second-level cache, unless a vector is longer
 
 	meter    *work.Meter
 	pi       *sieve.PiTable // up to limit
@@ -35,14 +35,11 @@ func largeCount(n uint64) uint64 {
 	if n <= fitBound {
 		return 0
 	}
-	return min(uint64(Tune*math.Cbrt(float64(n))), wide.Sqrt(n)/2)
+	return min(uint64(1.5*math.Cbrt(float64(n))), wide.Sqrt(n)/2)
 }
 
-var Tune = 1.5
-var Seg = uint64(1 << 14)
-
 func newGrid(n, large uint64) *grid {
-	g := &grid{n: n, root: wide.Sqrt(n), large: large, limit: n / (large + 1), segmentCells: Seg}
+	g := &grid{n: n, root: wide.Sqrt(n), large: large, limit: n / (large + 1), segmentCells: max(1<<14, large/2)}
 	g.middle = n / (g.root + 1)
 	g.mirror = (g.root+1)/2 + 1 + g.middle
 	return g
@@ -50,10 +47,10 @@ func newGrid(n, large uint64) *grid {
 
 // Estimates in cycles.
 const (
-	primeCost     = 25 // of a prime up to limit
-	compositeCost = 16
-	easyLeafCost  = 4.5
-	hardLeafCost  = 50
+	primeCost     = 22 // of a prime up to limit
+	compositeCost = 18
+	easyLeafCost  = 5.5
+	hardLeafCost  = 70
 )
 
 // passCost estimates the cycles of one table and one extend.
@@ -109,6 +106,20 @@ func (g *grid) cell(t uint64) uint64 {
 }
 
 func (g *grid) cells() uint64 { return g.cell(g.limit) + 1 }
+
+// span is the cells of a segment, from first up to end.
+func (g *grid) span(segment int) (first, end uint64) {
+	return g.cell(g.cuts[segment]) + 1, g.cell(g.cuts[segment+1]) + 1
+}
+
+// inPieces shares the indices from first up to end among threads. The caller asks the meter whether it finished.
+func (g *grid) inPieces(first, end uint64, do func(first, end uint64)) {
+	const piece = 1 << 15
+	_ = g.meter.Each(g.meter.Threads(), int((end-first+piece-1)/piece), func(_, job int) {
+		from := first + uint64(job)*piece
+		do(from, min(from+piece, end))
+	})
+}
 
 // roughPi is the number of primes up to t, but at least firstRough.
 func (g *grid) roughPi(t uint64) int { return g.pi.Pi(max(t, 13)) }

@@ -19,7 +19,10 @@ type segment struct {
 	stopped bool
 }
 
-const blockCells = 16
+const (
+	blockBits  = 4
+	blockCells = 1 << blockBits
+)
 
 func (s *segment) pay(cycles float64) {
 	if s.unpaid += cycles; s.unpaid > 1e6 {
@@ -28,13 +31,10 @@ func (s *segment) pay(cycles float64) {
 }
 
 // run takes v through the stages.
-func (s *segment) run(v vector) {
-	s.origin = s.cell(s.lo) + 1
-	count := s.cell(s.hi) + 1 - s.origin
-	for _, row := range s.composites {
-		s.sums = append(s.sums, row[s.origin:][:count])
-	}
-	s.blocks = s.blocks.resized(len(v), count/blockCells+1)
+func (s *segment) run(v vector, index int) {
+	origin, end := s.span(index)
+	s.origin, s.sums = origin, s.composites.part(origin, end)
+	s.blocks = s.blocks.resized(len(v), (end-origin)/blockCells+1)
 	s.totals = s.totals.resized(len(v), uint64(s.roughPi(wide.Sqrt(s.hi))))
 	s.largePrimes(v)
 	for i := min(len(s.weights), len(s.inverses)) - 1; i >= firstRough && !s.stopped; i-- {
@@ -76,10 +76,8 @@ func (s *segment) easyLeaves(row []uint64, class, index int, first, last uint64)
 	}
 }
 
-// nearLeaves uses that below 2^50, the integer part of (x + ½)·(1/k) is exactly x/k.
-//
-//go:noinline
-func nearLeaves(row []uint64, inverses []float64, table []uint64, x float64, before uint64, weight scaler) {
+// nearLeavesGo uses that below 2^50, the integer part of (x + ½)·(1/k) is exactly x/k.
+func nearLeavesGo(row []uint64, inverses []float64, table []uint64, x float64, before uint64, weight scaler) {
 	inverses = inverses[:len(row)]
 	for k, inverse := range inverses {
 		row[k] = trim(row[k]+weight.times(table[(int64(x*inverse)+1)>>1]+before), weight.m)

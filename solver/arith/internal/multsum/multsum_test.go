@@ -9,9 +9,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bezout-lab/bezout/solver/internal/cpu/cputest"
 	"github.com/bezout-lab/bezout/solver/internal/factor"
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/internal/wide"
+	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
 func small(f func(p, e int64) int64) Func {
@@ -99,10 +101,12 @@ func TestSumsMatchTheirDefinition(t *testing.T) {
 
 // Past the reach of a plain sum, the general method must agree with itself
 // wherever it divides the quotients, and with powerful numbers.
-func TestMethodsAgree(t *testing.T) {
+func TestMethodsAgree(t *testing.T) { cputest.EachPath(t, testMethodsAgree) }
+
+func testMethodsAgree(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
-		f, n, modulus := functions[name].f, 1e7+random.Uint64N(3e7), big.NewInt(998244353)
+		f, n, modulus := functions[name].f, 3e6+random.Uint64N(2e7), big.NewInt(1<<63-25)
 		want, err := Sum(t.Context(), n, f, modulus)
 		if err != nil {
 			t.Fatal(name, err)
@@ -177,6 +181,36 @@ func TestPrimeSumsAtEveryQuotient(t *testing.T) {
 			}
 			if got, err := sums.At(v); err != nil || got.Cmp(want) != 0 {
 				t.Fatalf("n = %d, k = %d, %d large: At(%d) = %v, %v, want %v", n, k, large, v, got, err, want)
+			}
+		}
+	}
+}
+
+// At these sizes a sum needs one more modulus than its distance from its estimate.
+func TestPrimeSumsNearTheirEstimate(t *testing.T) {
+	for k, n := range map[int]uint64{2: 3e7, 4: 2e8} {
+		sums, err := NewPrimeSums(t.Context(), n, k)
+		if err != nil || sums.basis.plain >= n {
+			t.Fatal(k, err, sums.basis.plain)
+		}
+		// Classes have no estimate, so they give the sum in full.
+		x, c := &extension{grid: newGrid(n, largeCount(n))}, newClasses(4)
+		if err := x.start(work.NewMeter(t.Context(), "", 0)); err != nil {
+			t.Fatal(err)
+		}
+		full := newPowerBasis(n, k, c)
+		var byClass []vector
+		for _, prime := range full.Primes {
+			v, _ := x.sumPowers(wide.NewModulus(prime), k, c)
+			byClass = append(byClass, v)
+		}
+		for j := uint64(1); j <= x.large; j++ {
+			want, _ := sums.At(13)
+			for class := range 2 {
+				want.Add(want, full.Join(func(i int) uint64 { return byClass[i][class][j] }))
+			}
+			if got, _ := sums.At(n / j); got.Cmp(want) != 0 {
+				t.Fatalf("k = %d: At(%d) = %v, want %v", k, n/j, got, want)
 			}
 		}
 	}

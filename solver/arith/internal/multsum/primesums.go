@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/bezout-lab/bezout/solver/arith/internal/crt"
+	"github.com/bezout-lab/bezout/solver/arith/internal/primecount"
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/internal/wide"
 	"github.com/bezout-lab/bezout/solver/internal/work"
@@ -63,31 +65,59 @@ func (x *extension) sumPowers(m wide.Modulus, k int, c *classes) (vector, error)
 	return v, x.meter.Err()
 }
 
-// powerBasis is enough for a sum of p^k over the primes up to n.
-func powerBasis(n uint64, k int) *crt.Basis {
-	// There are fewer than 1.26·n/ln n primes (Rosser and Schoenfeld).
+// A powerBasis is enough for the sums of p^k over the primes up to each x ≤ n.
+type powerBasis struct {
+	*crt.Basis
+	k int
+	// Up to plain, the moduli can hold a sum. Beyond that they hold its distance from li(x^(k+1)).
+	plain uint64
+}
+
+func newPowerBasis(n uint64, k int, c *classes) powerBasis {
+	// There are fewer than 1.26·x/ln x primes up to x (Rosser and Schoenfeld, 1962).
 	x := float64(n) + 3
-	return crt.New(modulusBits, float64(k+1)*math.Log2(x)+math.Log2(1.26/math.Log(x)))
+	b := powerBasis{crt.New(modulusBits, float64(k+1)*math.Log2(x)+math.Log2(1.26/math.Log(x))), k, n}
+	if c.count() == 1 && n > 1e6 && k <= 4 {
+		// From 1e3 to 1e19 their number is within 3·√x/ln x of li(x) (Büthe, 2018). By
+		// partial summation, the sum is then within twice x^k times that of its estimate.
+		near := crt.New(modulusBits, (float64(k)+0.5)*math.Log2(x)+math.Log2(7/math.Log(x)))
+		if len(near.Primes) < len(b.Primes) {
+			return powerBasis{near, k, uint64(math.Exp2(float64(len(near.Primes)*modulusBits-2) / float64(k+1)))}
+		}
+	}
+	return b
+}
+
+// sum rebuilds the sum up to x from its residues.
+func (b powerBasis) sum(x uint64, residue func(prime int) uint64) *big.Int {
+	switch {
+	case x > b.plain:
+		estimate, _ := big.NewFloat(primecount.Li(float64(b.k+1) * math.Log(float64(x)))).Int(nil)
+		return b.JoinNear(estimate, residue)
+	case len(b.Primes) == 1:
+		return new(big.Int).SetUint64(residue(0))
+	}
+	return b.Join(residue)
 }
 
 // PrimeSums has Σ p^k over the primes up to each quotient of n.
 type PrimeSums struct {
 	grid         grid
-	k            int
-	basis        *crt.Basis
+	basis        powerBasis
 	small, large [][]uint64 // modulo each prime of the basis, over the rough primes
+	wheel        [][]uint64 // over the first few of the others
 }
 
 // NewPrimeSums takes O(n^⅔/log n) time for each 63 bits of the sums, for n ≤ MaxGeneralN.
 func NewPrimeSums(ctx context.Context, n uint64, k int) (*PrimeSums, error) {
-	if bytes := 12 * math.Sqrt(float64(n)) * float64(len(powerBasis(n, k).Primes)+1); bytes > maxBytes {
+	if bytes := 12 * math.Sqrt(float64(n)) * float64(len(newPowerBasis(n, k, newClasses(1)).Primes)+1); bytes > maxBytes {
 		return nil, fmt.Errorf("k is too large for this n: the sums would take %.0f GB", bytes/1e9)
 	}
 	return newGrid(n, largeCount(n)).primeSums(ctx, k)
 }
 
 func (g *grid) primeSums(ctx context.Context, k int) (*PrimeSums, error) {
-	s := &PrimeSums{grid: *g, k: k, basis: powerBasis(g.n, k)}
+	s := &PrimeSums{grid: *g, basis: newPowerBasis(g.n, k, newClasses(1))}
 	m := work.NewMeter(ctx, "primeSums", g.sieveCost()+float64(len(s.basis.Primes))*g.passCost(1))
 	defer m.Close()
 	if err := g.start(m); err != nil {
@@ -99,6 +129,10 @@ func (g *grid) primeSums(ctx context.Context, k int) (*PrimeSums, error) {
 		if err != nil {
 			return nil, err
 		}
+		wheel := make([]uint64, firstRough+1)
+		x.values(wheel[1:], sieve.WheelPrimes[:], 0)
+		accumulate(wheel, prime)
+		s.wheel = append(s.wheel, wheel)
 		s.small, s.large, x.primeSums = append(s.small, x.primeSums[0]), append(s.large, large[0]), nil
 	}
 	return s, nil
@@ -109,23 +143,11 @@ func (s *PrimeSums) At(v uint64) (*big.Int, error) {
 	if n := s.grid.n; v > n || v > 0 && n/(n/v) != v {
 		return nil, fmt.Errorf("v must be a quotient %d/i, got %d", n, v)
 	}
-	residue := func(i int) uint64 {
-		m := wide.NewModulus(s.basis.Primes[i])
-		var sum uint64
+	wheel, _ := slices.BinarySearch(sieve.WheelPrimes[:], v+1)
+	return s.basis.sum(v, func(i int) uint64 {
 		if v > s.grid.limit {
-			sum = s.large[i][s.grid.n/v]
-		} else {
-			sum = s.small[i][s.grid.cell(v)]
+			return trim(s.large[i][s.grid.n/v]+s.wheel[i][wheel], s.basis.Primes[i])
 		}
-		for _, p := range sieve.WheelPrimes {
-			if p <= v {
-				sum = m.Add(sum, m.Pow(p, uint64(s.k)))
-			}
-		}
-		return sum
-	}
-	if len(s.small) == 1 {
-		return new(big.Int).SetUint64(residue(0)), nil
-	}
-	return s.basis.Join(residue), nil
+		return trim(s.small[i][s.grid.cell(v)]+s.wheel[i][wheel], s.basis.Primes[i])
+	}), nil
 }

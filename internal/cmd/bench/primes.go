@@ -1,0 +1,97 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// A contest is one peer's command, and the calls that are timed beside it.
+type contest struct {
+	peer    string
+	command []string
+	calls   []call
+}
+
+type call struct {
+	title, code string
+	// otherSum marks a call whose answer is not the peer's. The min_25 sieve takes the same time for any f.
+	otherSum bool
+}
+
+func same(code string) []call { return []call{{title: "`" + code + "`", code: code}} }
+
+func multSum(title, result, value string, otherSum bool) call {
+	return call{"`multSum(1e12, f)`, " + title, fmt.Sprintf("multSum(1e12, func(p Int, e int) %s { return %s })", result, value), otherSum}
+}
+
+// semiprimes have two factors of equal length.
+var semiprimes = []string{
+	"1707946844534713415624307242692565773019",
+	"17079468445347134130928296677095622611623822847063",
+	"170794684453471341309271017532473538875399647310895225381627",
+}
+
+func primeContests(dir string) ([]contest, error) {
+	lucy, lucyErr := buildBaseline(dir, "textbook_lucy")
+	min25, min25Err := buildBaseline(dir, "textbook_min25")
+	hyperbola, hyperbolaErr := buildBaseline(dir, "textbook_hyperbola")
+	err := cmp.Or(lucyErr, min25Err, hyperbolaErr)
+	var all []contest
+	for _, n := range []string{"1e13", "1e14", "1e15", "1e16"} {
+		all = append(all, contest{"primecount", []string{"primecount", "-t1", n}, same("primePi(" + n + ")")})
+	}
+	all = append(all,
+		contest{"primecount", []string{"primecount", "-t1", "-n", "1e13"}, same("nthPrime(1e13)")},
+		contest{"Lucy's sieve", []string{lucy, "1e13"}, same("primePi(1e13)")},
+		contest{"Lucy's sieve", []string{lucy, "1e13", "sum"}, same("primeSum(1e13)")},
+		contest{"min_25 sieve", []string{min25, "1e12"}, []call{
+			multSum("σ", "Int", "(pow(p, e+1) - 1) / (p - 1)", false),
+			multSum("f = p", "Int", "p", true),
+			multSum("f = 2", "Int", "2", true),
+			multSum("f = p xor e", "Int", "p ^ Int(e)", true),
+			multSum("f = 2e + 1", "Int", "Int(2*e + 1)", true),
+			multSum("f = 2e + 3p as a `Mod`", "Mod", "Mod(2*e+3*p, 469762049)", true),
+			multSum("f = 2e + 3p", "Int", "2*e + 3*p", true),
+			multSum("f = p² + p + e", "Int", "p*p + p + e", true),
+		}},
+		contest{"plain hyperbola", []string{hyperbola, "1000000000000000000"}, same("sigmaSum(1e18, 0)")},
+	)
+	for _, n := range semiprimes {
+		script := filepath.Join(dir, n+".gp")
+		err = cmp.Or(err, os.WriteFile(script, []byte("print(factor("+n+")[1, 1]); quit"), 0o600))
+		all = append(all, contest{"gp", []string{"gp", "-qf", "-s", "200M", script}, []call{{title: fmt.Sprintf("`factor`, %d digits", len(n)), code: "factor(" + n + ")[0]"}}})
+	}
+	return all, err
+}
+
+func benchPrimes(w io.Writer, dir string, runs int) error {
+	repl, replErr := buildRepl(dir, "")
+	contests, err := primeContests(dir)
+	if err = cmp.Or(replErr, err); err != nil {
+		return err
+	}
+	threads := runtime.GOMAXPROCS(0)
+	command := func(threads int, args ...string) program {
+		return func(int) (string, usage, error) { return measure(threads, args[0], args[1:]...) }
+	}
+	row := table(w, "Call", "CPU s", "MB", "Peer", "Its CPU s", "Ratio", fmt.Sprintf("Speed-up on %d threads", threads))
+	for _, c := range contests {
+		var peer usage
+		for _, call := range c.calls {
+			var one, all usage
+			entries := []entry{{command(1, repl, "-e", call.code), &one}, {command(threads, repl, "-e", call.code), &all}}
+			if !call.otherSum {
+				entries = append(entries, entry{command(1, c.command...), &peer})
+			}
+			if err := race(0, runs, entries); err != nil {
+				return fmt.Errorf("%s: %w", call.code, err)
+			}
+			row(call.title, seconds(one.cpu), megabytes(one.memory), c.peer, seconds(peer.cpu), ratio(peer.cpu, one.cpu), ratio(one.wall, all.wall))
+		}
+	}
+	return nil
+}
