@@ -66,13 +66,23 @@ func (w *widener) valueOf(e ast.Expr) constant.Value {
 	case *ast.ParenExpr:
 		return w.valueOf(e.X)
 	case *ast.UnaryExpr:
-		if x := w.valueOf(e.X); tv.Value != nil && x != nil && e.Op == token.SUB {
+		if x := w.valueOf(e.X); tv.Value != nil && x != nil && e.Op != token.XOR {
 			return constant.UnaryOp(e.Op, x, 0)
 		}
 	case *ast.BinaryExpr:
 		x, y := w.info.Types[e.X].Value, w.info.Types[e.Y].Value
 		if tv.Value != nil && x != nil && y != nil && !isShift(e.Op) && (e.Op != token.QUO || x.Kind() != constant.Int) {
 			return constant.BinaryOp(x, e.Op, y)
+		}
+	case *ast.CallExpr:
+		if beats := map[string]token.Token{"min": token.LSS, "max": token.GTR}[types.ExprString(e.Fun)]; tv.Value != nil && beats != 0 {
+			best := w.valueOf(e.Args[0])
+			for _, arg := range e.Args[1:] {
+				if value := w.valueOf(arg); constant.Compare(value, beats, best) {
+					best = value
+				}
+			}
+			return best
 		}
 	}
 	if c, ok := w.info.Uses[nameOf(e)].(*types.Const); ok && c.Name() != "iota" {
@@ -115,12 +125,10 @@ func (w *widener) keepValue(e ast.Expr) {
 		return
 	}
 	value := wholeValue(w.valueOf(e))
-	if value.Kind() != constant.Int {
-		return
-	} else if is(t, types.IsInteger) {
-		if !fitsInt(value) {
-			w.cast(e, w.library.Int())
-		}
+	if is(t, types.IsInteger) && (value.Kind() == constant.Int && !fitsInt(value) || w.overflows(e)) {
+		w.cast(e, w.library.Int())
+	}
+	if is(t, types.IsInteger) || value.Kind() != constant.Int {
 		return
 	}
 	nearest, isSame := constant.Float64Val(value)
@@ -137,7 +145,12 @@ func (w *widener) keepValue(e ast.Expr) {
 
 // mentionsPackage reports whether a constant has a part such as math.Pi.
 func mentionsPackage(e ast.Expr) bool {
-	return slices.ContainsFunc(slices.Collect(ast.Preorder(e)), func(n ast.Node) bool { return isA[*ast.SelectorExpr](n) })
+	return contains(e, func(*ast.SelectorExpr) bool { return true })
+}
+
+// hasDecimalPoint reports whether a constant has a part such as 2.0, unlike 2.5e3.
+func hasDecimalPoint(e ast.Expr) bool {
+	return contains(e, func(l *ast.BasicLit) bool { return l.Kind == token.FLOAT && !strings.ContainsAny(l.Value, "eEpP") })
 }
 
 // zeroName is the count of the shifts that asInteger inserts.

@@ -75,7 +75,7 @@ func (w *widener) read(arg argument, t types.Type, r reading) types.Type {
 		return t
 	}
 	switch value := cmp.Or(w.valueOf(arg.expr), constant.MakeInt64(0)); {
-	case !isWhole(value) || r == asInGo && !is(t, types.IsInteger):
+	case !isWhole(value) || !is(t, types.IsInteger) && (r == asInGo || r == wholeAsInt && hasDecimalPoint(arg.expr)):
 		return t
 	case r == allAsExact || !fitsInt(value):
 		return w.library.Int()

@@ -33,7 +33,7 @@ func (w *widener) call(c *ast.CallExpr) {
 
 // typeCall is for a conversion, or a constructor.
 //
-//	Int(z)       Int·fromBig(z), for a *big.Int
+//	Int(z)       Int(Int·fromBig(z)), for a *big.Int
 //	Rat(1, 2)    the overload of Rat that takes two integers
 func (w *widener) typeCall(c *ast.CallExpr, to types.Type) {
 	w.predicted[c] = to
@@ -45,8 +45,8 @@ func (w *widener) typeCall(c *ast.CallExpr, to types.Type) {
 			w.cast(c.Args[0], w.library.Int())
 		}
 		w.unround(c.Args[0])
-	case len(from) == 1 && IsInt(to) && isBig(from[0]):
-		w.edits[c.Fun] = &ast.Ident{NamePos: c.Pos(), Name: w.intrinsic(FromBig)}
+	case len(from) == 1 && isBig(from[0]):
+		w.convert(c.Args[0], w.conversion(from[0], w.library.Int()), w.library.Int(), false)
 	case len(from) != 1 || !types.ConvertibleTo(from[0], to):
 		if forms := w.library.Overloads(w.library.Prelude(row.Name)); forms != nil {
 			w.builtInCall(c, forms)
@@ -254,25 +254,34 @@ func (w *widener) passing(arg argument, to types.Type) conversion {
 	if !isUntyped(arg.typ) || !is(arg.typ, types.IsNumeric) {
 		return w.conversion(arg.typ, to)
 	}
-	// Go converts a constant, so only its cost is wanted: an integer type is the first choice for a whole one.
-	value := cmp.Or(w.valueOf(arg.expr), constant.MakeInt64(0))
-	fits, cost := types.AssignableTo(arg.typ, to), 0
-	switch row := exact.Of(to); {
+	return conversion{cost: w.constantCost(arg, to)} // Go itself converts a constant
+}
+
+// constantCost prefers an integer type for a constant such as 1e9, and a float type for one such as 2.0.
+func (w *widener) constantCost(arg argument, to types.Type) int {
+	value, row := cmp.Or(w.valueOf(arg.expr), constant.MakeInt64(0)), exact.Of(to)
+	_, isUint64 := constant.Uint64Val(wholeValue(value))
+	fits := isWhole(value)
+	switch {
+	case is(to, types.IsUnsigned):
+		fits = isUint64
 	case isGoInteger(to):
-		_, unsigned := constant.Uint64Val(wholeValue(value))
-		fits = unsigned && is(to, types.IsUnsigned) || fitsInt(value) && !is(to, types.IsUnsigned)
-	case isWhole(value) && !IsInt(to) && (row != nil || is(to, types.IsNumeric)):
-		fits, cost = true, 1
-	case row != nil && !isWhole(value):
+		fits = fitsInt(value)
+	case row == nil:
+		fits = types.AssignableTo(arg.typ, to)
+	case !fits:
 		_, err := row.Constant(value)
 		fits = err == nil
-	case row != nil:
-		fits = true
 	}
-	if !fits {
-		cost = impossible
+	switch asFloat := !isWhole(value) || hasDecimalPoint(arg.expr); {
+	case !fits:
+		return impossible
+	case row != nil && !row.Integer:
+		return 2
+	case asFloat && (row != nil || isGoInteger(to)), !asFloat && is(to, types.IsFloat|types.IsComplex):
+		return 1
 	}
-	return conversion{cost: cost}
+	return 0
 }
 
 // bestValue returns the form and type of a built-in or generic function that is

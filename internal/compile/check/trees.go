@@ -51,6 +51,18 @@ func references(root ast.Node, visit func(id *ast.Ident, use ast.Expr)) {
 	}
 }
 
+// contains reports whether a tree, which may be nil, has a wanted node.
+func contains[N ast.Node](root ast.Expr, wanted func(N) bool) bool {
+	if root != nil {
+		for n := range ast.Preorder(root) {
+			if n, ok := n.(N); ok && wanted(n) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // nameOf returns the identifier that ends a name such as f, (f) or pkg.F, or nil.
 func nameOf(e ast.Expr) *ast.Ident {
 	switch e := ast.Unparen(e).(type) {

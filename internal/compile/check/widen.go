@@ -244,7 +244,7 @@ func (w *widener) binary(e *ast.BinaryExpr) (t types.Type) {
 	switch {
 	case e.Op.Precedence() == token.EQL.Precedence():
 		return types.Typ[types.UntypedBool]
-	case isUntyped(t) && w.recorded(e) == unknown: // its value is yet to be found
+	case isUntyped(t) && w.recorded(e) == unknown && !w.failures[failure{notRepresentable, e.End()}]: // its value is yet to be found
 		return unknown
 	}
 	return t
