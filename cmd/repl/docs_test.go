@@ -10,8 +10,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-func TestTheFirstSessionGoesAsItsPageSays(t *testing.T) {
-	page, err := os.ReadFile("../../docs/first-session.md")
+func TestTheFirstSessionGoesAsItsPageSays(t *testing.T) { replayPage(t, "first-session.md") }
+
+func TestGuessingGoesAsItsPageSays(t *testing.T) { replayPage(t, "guessing.md") }
+
+func replayPage(t *testing.T, name string) {
+	page, err := os.ReadFile("../../docs/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -67,16 +67,22 @@ func TestExampleScripts(t *testing.T) {
 	})
 }
 
-func TestTheScriptInTheReadme(t *testing.T) {
+func TestTheScriptsInTheReadme(t *testing.T) {
 	readme, err := os.ReadFile(filepath.Join(examplesDir, "..", "README.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, script, _ := strings.Cut(string(readme), "```go")
-	script, _, _ = strings.Cut(script, "```")
-	got, err := exec.Command("repl", "-e", script).CombinedOutput()
-	if withoutAdvice(string(got)) != "202642367284809138396117\n" {
-		t.Errorf("got %s, %v", got, err)
+	scripts := strings.Split(string(readme), "```go")[1:]
+	if len(scripts) == 0 {
+		t.Fatal("the README has no script")
+	}
+	// A script ends with a comment that is its answer.
+	for _, script := range scripts {
+		script, _, _ = strings.Cut(script, "```")
+		got, err := exec.Command("repl", "-e", script).CombinedOutput()
+		if want := script[strings.LastIndex(script, " ")+1:]; withoutAdvice(string(got)) != want {
+			t.Errorf("got %s, %v; want %s", got, err, want)
+		}
 	}
 }
 

@@ -266,6 +266,7 @@ func TestFarValuesOfEachKind(t *testing.T) {
 		"4" + strings.Repeat("0", 99): must(guessed(small(totient), 1).At(ctx, googol)),
 		fmt.Sprint(new(big.Int).Sqrt(times(big.NewInt(2), googol, googol))): must(guessed(small(line(math.Sqrt2, 0)), 0).At(ctx, googol)),
 		fmt.Sprint(catalan(5000)): must(guessed(catalan, 0).At(ctx, big.NewInt(5000))),
+		"303963551173008414":      must(guessed(small(running(totient)), 1).At(ctx, big.NewInt(1e9))),
 		// Each bit is set in half the numbers below 2^50.
 		fmt.Sprint(50 << 49): must(guessed(small(running(func(n int) int { return bits.OnesCount(uint(n)) })), 0).At(ctx, big.NewInt(1<<50-1))),
 	} {

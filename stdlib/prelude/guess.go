@@ -14,8 +14,8 @@ import (
 // Guess looks for the simplest formula that gives terms.
 //
 // The terms are a []int, a []Int or a []Mod. They are indexed from 0, or from a
-// second argument. It tries quasi-polynomials; linear recurrences, also modulo a
-// prime; recurrences with polynomial coefficients; ⌊αn + β⌋ for a quadratic
+// second argument. It tries quasi-polynomials; linear recurrences, also modulo any
+// number; recurrences with polynomial coefficients; ⌊αn + β⌋ for a quadratic
 // irrational α; multiplicative functions; 2-regular and 3-regular sequences; sums
 // and differences of those; and products such as that for the partitions.
 //
@@ -29,6 +29,10 @@ import (
 //	354224848179261915075
 //	> guess([]int{1, 1, 2, 5, 14, 42, 132, 429, 1430, 4862})
 //	(n + 1)·a(n) = 2(2n − 1)·a(n−1), with a(0) = 1  (guessed, with 6 terms to spare)
+//	> guess(seq(1, 30, totient), 1)
+//	a(n) is multiplicative, with a(pᵉ) = (p − 1)pᵉ⁻¹  (guessed, with 25 terms to spare)
+//	> guess(seq(0, 20, func(n int) Mod { return pow(Mod(1234, 1e9+7), n) + 1 })).At(1e18)
+//	11846854
 //	> guess([]int{0, 1, 4, 9, 16})
 //	no formula: a polynomial of degree 2 fits, but with only 2 terms to spare; try 2 more
 //

@@ -25,6 +25,8 @@ import (
 //	202642367520564145
 //	> guessCount(counts(60, func(a, b int) bool { return !bezoutGame.Win(a, b) })).At(1e9)
 //	297357631979435855
+//	> guessCount(seq(0, 40, totientSum)).At(1e9)
+//	303963551173008414
 //
 //help:group formulas
 //prelude:overloads GuessCount GuessCountExact

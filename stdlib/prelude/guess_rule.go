@@ -23,6 +23,10 @@ import (
 //	a = b or max(a, b) > φ·min(a, b)  (guessed from piles up to 26, and right on the other 924 positions up to 40)
 //	> guessRule(40, func(a, b int) bool { return !wythoff.Win(a, b) })
 //	min(a, b) = ⌊φ·|a − b|⌋  (guessed from piles up to 26, and right on the other 924 positions up to 40)
+//	> guessRule(16, func(a, b, c int) bool { return a^b^c == 0 || a*b*c == 1 })
+//	a ⊕ b ⊕ c = 0, except at (1, 1, 1)  (guessed from piles up to 10, and right on the other 3096 positions up to 16)
+//	> guessRule(60, func(a int) bool { return !subtraction(1, 3, 4).Win(a) })
+//	a ≡ 0, 2 (mod 7)  (guessed from piles up to 40, and right on the other 20 positions up to 60)
 //	> guessRule(30, func(a, b int) bool { return a%2 == 1 || a == 28 && b == 5 })
 //	no rule: the closest, “a is odd”, fails at 1 of 900 positions, first at (28, 5)
 //

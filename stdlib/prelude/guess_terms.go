@@ -18,6 +18,10 @@ import (
 //
 //	> seq(1, 5, func(n int) int { return n * n })
 //	[1 4 9 16 25]
+//	> seq(1, 10, H)
+//	[0 1 3 5 7 9 13 17 19 23]
+//	> seq(1, 3, func(n int) Rat { return Rat(n, n+1) })
+//	[1/2 2/3 3/4]
 //
 //help:group formulas
 //prelude:overloads Seq SeqExact SeqResidues SeqRats
@@ -89,6 +93,10 @@ func Counts(n int, p func(a, b int) bool) []int {
 //	true for all 1 ≤ a, b ≤ 100: checked, not proved
 //	> check(100, func(a, b int) bool { return euclidGame.Win(a, b) == (a >= 2*b || b >= 2*a || a == b) })
 //	false at a = 3, b = 5
+//	> check(100, func(n int) bool { return isPrime(n*n + n + 41) })
+//	false at n = 40
+//	> check(20, func(a, b, c int) bool { return a*a+b*b != c*c })
+//	false at a = 3, b = 4, c = 5
 //
 //help:group formulas
 //prelude:overloads Check CheckOne CheckThree

@@ -1226,8 +1226,8 @@ var Docs = []catalog.Doc{
 		Group:     "formulas",
 		Signature: "guess(terms []int) Formula\nguess(terms []Int, first ...int) Formula\nguess(terms []Mod, first ...int) Formula",
 		Summary:   "guess looks for the simplest formula that gives terms.",
-		Text:      "guess looks for the simplest formula that gives terms.\n\nThe terms are a []int, a []Int or a []Mod. They are indexed from 0, or from a\nsecond argument. It tries quasi-polynomials; linear recurrences, also modulo a\nprime; recurrences with polynomial coefficients; ⌊αn + β⌋ for a quadratic\nirrational α; multiplicative functions; 2-regular and 3-regular sequences; sums\nand differences of those; and products such as that for the partitions.\n\nA guess is no proof: it says how many terms it predicted without having been\nfitted to them. If those are too few, or hold too few bits, it is not Found, and\nsays how many more would help. There may be 2^20 terms; 30 to 80 are usually enough.",
-		Example:   "> guess(seq(0, 30, func(n int) int { return n * n / 8 }))\n⌊n²/8⌋  (guessed, with 25 terms to spare)\n> guess([]int{0, 1, 1, 2, 3, 5, 8, 13}).At(100)\n354224848179261915075\n> guess([]int{1, 1, 2, 5, 14, 42, 132, 429, 1430, 4862})\n(n + 1)·a(n) = 2(2n − 1)·a(n−1), with a(0) = 1  (guessed, with 6 terms to spare)\n> guess([]int{0, 1, 4, 9, 16})\nno formula: a polynomial of degree 2 fits, but with only 2 terms to spare; try 2 more",
+		Text:      "guess looks for the simplest formula that gives terms.\n\nThe terms are a []int, a []Int or a []Mod. They are indexed from 0, or from a\nsecond argument. It tries quasi-polynomials; linear recurrences, also modulo any\nnumber; recurrences with polynomial coefficients; ⌊αn + β⌋ for a quadratic\nirrational α; multiplicative functions; 2-regular and 3-regular sequences; sums\nand differences of those; and products such as that for the partitions.\n\nA guess is no proof: it says how many terms it predicted without having been\nfitted to them. If those are too few, or hold too few bits, it is not Found, and\nsays how many more would help. There may be 2^20 terms; 30 to 80 are usually enough.",
+		Example:   "> guess(seq(0, 30, func(n int) int { return n * n / 8 }))\n⌊n²/8⌋  (guessed, with 25 terms to spare)\n> guess([]int{0, 1, 1, 2, 3, 5, 8, 13}).At(100)\n354224848179261915075\n> guess([]int{1, 1, 2, 5, 14, 42, 132, 429, 1430, 4862})\n(n + 1)·a(n) = 2(2n − 1)·a(n−1), with a(0) = 1  (guessed, with 6 terms to spare)\n> guess(seq(1, 30, totient), 1)\na(n) is multiplicative, with a(pᵉ) = (p − 1)pᵉ⁻¹  (guessed, with 25 terms to spare)\n> guess(seq(0, 20, func(n int) Mod { return pow(Mod(1234, 1e9+7), n) + 1 })).At(1e18)\n11846854\n> guess([]int{0, 1, 4, 9, 16})\nno formula: a polynomial of degree 2 fits, but with only 2 terms to spare; try 2 more",
 	},
 	{
 		Name:      "linrec",
@@ -1275,7 +1275,7 @@ var Docs = []catalog.Doc{
 		Signature: "guessCount(terms []int) *Count\nguessCount(values []Int) *Count",
 		Summary:   "guessCount looks for a formula for a count with a condition of coprimality.",
 		Text:      "guessCount looks for a formula for a count with a condition of coprimality.\n\nGiven F(0), F(1) and so on as ints or Ints, it forms Q(n) = Σ F(⌊n/g⌋) over all g, then over\nodd g, then skipping other small primes, until Q is a quasi-polynomial or obeys a\nlinear recurrence. The result is that Q's coprimeCount, so its At takes O(n^(2/3)) time. Terms with\na formula of their own get that instead, and a first term other than 0 is kept\nas a constant. Last it tries a quasi-polynomial plus such a count, as for the\npairs that are not coprime. If nothing fits, the result is not Found. The limits\nare those of guess and coprimeCount.",
-		Example:   "> guessCount(counts(60, func(a, b int) bool { return bezoutGame.Win(a, b) })).At(1e9)\n202642367520564145\n> guessCount(counts(60, func(a, b int) bool { return !bezoutGame.Win(a, b) })).At(1e9)\n297357631979435855",
+		Example:   "> guessCount(counts(60, func(a, b int) bool { return bezoutGame.Win(a, b) })).At(1e9)\n202642367520564145\n> guessCount(counts(60, func(a, b int) bool { return !bezoutGame.Win(a, b) })).At(1e9)\n297357631979435855\n> guessCount(seq(0, 40, totientSum)).At(1e9)\n303963551173008414",
 	},
 	{
 		Name:      "guessRule",
@@ -1283,7 +1283,7 @@ var Docs = []catalog.Doc{
 		Signature: "guessRule(n int, p func(a, b int) bool) Rule\nguessRule(n int, p func(a int) bool) Rule\nguessRule(n int, p func(a, b, c int) bool) Rule",
 		Summary:   "guessRule looks for the simplest condition that agrees with p on all piles from 1 to n.",
 		Text:      "guessRule looks for the simplest condition that agrees with p on all piles from 1 to n.\n\np takes one, two or three ints, which the rule calls a, b and c. A condition may\nspeak of residues, of lines with a rational or quadratic slope, of Beatty pairs, of\nthe gcd, xor and powers of 2, and of the sequences that guess knows. It may join a\nfew of those by \"and\" and \"or\", and list a few small exceptions.\n\nA rule is no proof. It is fitted to the smaller piles and tested on the rest, and\nmust be far shorter than the table. Otherwise it is not Found, and says how close\nthe best condition came. p is called once for each position, of which there may be\n2^24. An n of about 200, 40 or 16 suits one, two or three piles.",
-		Example:   "> guessRule(40, func(a, b int) bool { return euclidGame.Win(a, b) })\na = b or max(a, b) > φ·min(a, b)  (guessed from piles up to 26, and right on the other 924 positions up to 40)\n> guessRule(40, func(a, b int) bool { return !wythoff.Win(a, b) })\nmin(a, b) = ⌊φ·|a − b|⌋  (guessed from piles up to 26, and right on the other 924 positions up to 40)\n> guessRule(30, func(a, b int) bool { return a%2 == 1 || a == 28 && b == 5 })\nno rule: the closest, “a is odd”, fails at 1 of 900 positions, first at (28, 5)",
+		Example:   "> guessRule(40, func(a, b int) bool { return euclidGame.Win(a, b) })\na = b or max(a, b) > φ·min(a, b)  (guessed from piles up to 26, and right on the other 924 positions up to 40)\n> guessRule(40, func(a, b int) bool { return !wythoff.Win(a, b) })\nmin(a, b) = ⌊φ·|a − b|⌋  (guessed from piles up to 26, and right on the other 924 positions up to 40)\n> guessRule(16, func(a, b, c int) bool { return a^b^c == 0 || a*b*c == 1 })\na ⊕ b ⊕ c = 0, except at (1, 1, 1)  (guessed from piles up to 10, and right on the other 3096 positions up to 16)\n> guessRule(60, func(a int) bool { return !subtraction(1, 3, 4).Win(a) })\na ≡ 0, 2 (mod 7)  (guessed from piles up to 40, and right on the other 20 positions up to 60)\n> guessRule(30, func(a, b int) bool { return a%2 == 1 || a == 28 && b == 5 })\nno rule: the closest, “a is odd”, fails at 1 of 900 positions, first at (28, 5)",
 	},
 	{
 		Name:      "Rule",
@@ -1323,7 +1323,7 @@ var Docs = []catalog.Doc{
 		Signature: "seq(lo, hi int, f func(int) int) []int\nseq(lo, hi int, f func(int) Int) []Int\nseq(lo, hi int, f func(int) Mod) []Mod\nseq(lo, hi int, f func(int) Rat) []Rat",
 		Summary:   "seq gives f(lo), f(lo+1) and so on up to f(hi).",
 		Text:      "seq gives f(lo), f(lo+1) and so on up to f(hi).\n\nf may return an int, an Int, a Mod or a Rat, and the terms have that type. It is\nempty if hi < lo. Its length is bound by the memory limit. guess counts terms\nfrom 0, unless it is given lo too.",
-		Example:   "> seq(1, 5, func(n int) int { return n * n })\n[1 4 9 16 25]",
+		Example:   "> seq(1, 5, func(n int) int { return n * n })\n[1 4 9 16 25]\n> seq(1, 10, H)\n[0 1 3 5 7 9 13 17 19 23]\n> seq(1, 3, func(n int) Rat { return Rat(n, n+1) })\n[1/2 2/3 3/4]",
 	},
 	{
 		Name:      "counts",
@@ -1339,7 +1339,7 @@ var Docs = []catalog.Doc{
 		Signature: "check(n int, p func(a, b int) bool) Result\ncheck(n int, p func(n int) bool) Result\ncheck(n int, p func(a, b, c int) bool) Result",
 		Summary:   "check tries a claim on one, two or three ints, each from 1 to n, and stops where it is first false.",
 		Text:      "check tries a claim on one, two or three ints, each from 1 to n, and stops where it is first false.\n\nThey are tried by rising sum, then by rising a and b, so the counterexample is a\nsmallest one. p is called up to n, n² or n³ times.",
-		Example:   "> check(100, func(a, b int) bool { return wythoff.Win(a, b) == wythoff.Win(b, a) })\ntrue for all 1 ≤ a, b ≤ 100: checked, not proved\n> check(100, func(a, b int) bool { return euclidGame.Win(a, b) == (a >= 2*b || b >= 2*a || a == b) })\nfalse at a = 3, b = 5",
+		Example:   "> check(100, func(a, b int) bool { return wythoff.Win(a, b) == wythoff.Win(b, a) })\ntrue for all 1 ≤ a, b ≤ 100: checked, not proved\n> check(100, func(a, b int) bool { return euclidGame.Win(a, b) == (a >= 2*b || b >= 2*a || a == b) })\nfalse at a = 3, b = 5\n> check(100, func(n int) bool { return isPrime(n*n + n + 41) })\nfalse at n = 40\n> check(20, func(a, b, c int) bool { return a*a+b*b != c*c })\nfalse at a = 3, b = 4, c = 5",
 	},
 	{
 		Name:      "Result",

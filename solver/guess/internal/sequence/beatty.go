@@ -22,8 +22,11 @@ const slopeEvidence = 4.8
 // An intercept is β = (shift·α + add)/scale, but for a whole number.
 type intercept struct{ scale, shift, add int }
 
-// bits is the length of its description.
-func (c intercept) bits() float64 {
+// bits is the length of its description, for terms from a given index.
+func (c intercept) bits(first int) float64 {
+	if first == 0 && c == (intercept{1, 1, 0}) {
+		return 1 // terms from n = 1, whose index was not given
+	}
 	return surd.Bits(c.scale-1) + surd.Bits(c.shift) + surd.Bits(min(c.add, 1))/2
 }
 
@@ -58,7 +61,7 @@ func (s sample) beatty(ctx context.Context) []Formula {
 			near := int(math.Round(heights[0] - slope*origin - fraction))
 			for whole := near - 1; whole <= near+2 && ctx.Err() == nil; whole++ {
 				low, high := slopes(heights, origin, float64(whole)+fraction)
-				if low >= high || -math.Log2(high-low)-c.bits() <= most {
+				if low >= high || -math.Log2(high-low)-c.bits(s.first) <= most {
 					continue
 				}
 				x, ok := surd.Simplest(low, high)
@@ -66,7 +69,7 @@ func (s sample) beatty(ctx context.Context) []Formula {
 					continue
 				}
 				r := &beatty{surd.Line{Slope: x, Scale: c.scale, Shift: c.shift, Add: whole*c.scale + c.add}, first}
-				bits := -math.Log2(x.Rank()*(high-low)) - c.bits() - min(surd.Bits(whole), 1)
+				bits := -math.Log2(x.Rank()*(high-low)) - c.bits(s.first) - min(surd.Bits(whole), 1)
 				if bits > most && (Formula{rule: r}).agrees(ctx, s.terms[start:], first) {
 					best, most = r, bits
 				}

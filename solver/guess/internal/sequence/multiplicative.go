@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/bezout-lab/bezout/solver/arith"
 	"github.com/bezout-lab/bezout/solver/guess/internal/notation"
 	"github.com/bezout-lab/bezout/solver/ntheory"
 )
@@ -21,9 +22,6 @@ type multiplicative struct {
 	special   map[int]bellSeries // for the few small primes that differ
 	length    float64            // of its description, in bits
 }
-
-// maxSummed is the most values of a multiplicative function that are added up one by one.
-const maxSummed = 1e7
 
 func (r *multiplicative) at(ctx context.Context, n *big.Int) (*big.Int, error) {
 	primes, err := ntheory.Factor(ctx, new(big.Int).Add(n, integer(r.shift)))
@@ -51,18 +49,15 @@ func (r *multiplicative) atPower(p *big.Int, e int) *big.Int {
 }
 
 func (r *multiplicative) sum(ctx context.Context, n *big.Int) (*big.Int, error) {
-	if n.Cmp(integer(maxSummed)) > 0 {
-		return nil, errors.New("n must be at most 1e7")
+	last := new(big.Int).Add(n, integer(r.shift))
+	if !last.IsUint64() {
+		return nil, errors.New("n is too large for a sum of a multiplicative function")
 	}
-	sum := new(big.Int)
-	for k := 1 - r.shift; k <= int(n.Int64()); k++ {
-		value, err := r.at(ctx, integer(k))
-		if err != nil {
-			return nil, err
-		}
-		sum.Add(sum, value)
+	sum, err := arith.MultSum(ctx, last.Uint64(), func(z *big.Int, p uint64, e int) { z.Set(r.atPower(new(big.Int).SetUint64(p), e)) }, nil)
+	if err != nil {
+		return nil, err
 	}
-	return sum, nil
+	return sum.Mul(sum, r.scale), nil
 }
 
 func (r *multiplicative) bits() float64 { return r.length }
