@@ -2,7 +2,6 @@ package game
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/bezout-lab/bezout/solver/internal/search"
 )
@@ -52,17 +51,8 @@ func heapMoves(r *run, rules heapRules, pos []int, yield func([]int) error) erro
 // number of heaps. The rule calls to with the parts that each move leaves, and
 // is bound as that of [New] is.
 func NewHeap(rule func(n int, to func(parts ...int))) *Game {
-	table := search.NewHeapTable(func(from search.Piles, m *search.PileMoves) {
-		rule(from.C, func(parts ...int) {
-			if slices.ContainsFunc(parts, isNegative) {
-				m.Refuse([]int{from.C}, parts)
-			}
-			move := make([]search.Piles, 0, 4)
-			for _, n := range parts {
-				move = append(move, search.Piles{C: n})
-			}
-			m.Spill(append(move, search.EndOfMove)...)
-		})
+	table := search.NewHeapTable(func(m *search.PileMoves) {
+		rule(m.From.C, func(parts ...int) { m.AddHeaps(parts) })
 	})
 	rules := heapGame{table, &search.Impartial{Positions: table}}
 	return newGame(Game{name: "a heap game", piles: 1, heaps: true}, func(misere bool) engine {

@@ -20,19 +20,15 @@ func New[R Rule](rule R) *Game { return fromRule(rule) }
 func fromRule(rule any) *Game {
 	switch rule := rule.(type) {
 	case func(int, func(int)):
-		return newPileGame(1, func(p search.Piles, m *search.PileMoves) {
-			rule(p.C, func(c int) { m.Add(0, 0, c) })
-		})
+		return newPileGame(1, func(m *search.PileMoves) { rule(m.From.C, func(c int) { m.Add(0, 0, c) }) })
 	case func(int, int, func(int, int)):
-		return newPileGame(2, func(p search.Piles, m *search.PileMoves) {
-			rule(p.B, p.C, func(b, c int) { m.Add(0, b, c) })
-		})
+		return newPileGame(2, func(m *search.PileMoves) { rule(m.From.B, m.From.C, func(b, c int) { m.Add(0, b, c) }) })
 	}
 	three := rule.(func(int, int, int, func(int, int, int)))
-	return newPileGame(3, func(p search.Piles, m *search.PileMoves) { three(p.A, p.B, p.C, m.Add) })
+	return newPileGame(3, func(m *search.PileMoves) { three(m.From.A, m.From.B, m.From.C, m.Add) })
 }
 
-func newPileGame(piles int, rule func(search.Piles, *search.PileMoves)) *Game {
+func newPileGame(piles int, rule func(*search.PileMoves)) *Game {
 	table := search.NewPileTable(piles, rule)
 	return newGame(Game{name: "a game on " + plural(piles, "pile"), piles: piles}, func(misere bool) engine {
 		return pileGame{table, &search.Impartial{Positions: table, Misere: misere}}

@@ -36,10 +36,11 @@ func TestPrintingAndReading(t *testing.T) {
 
 func TestLaTeX(t *testing.T) {
 	for text, want := range map[string]string{
-		"{2|-1/2||-3^*}": `\{2\mathrel{|}-\frac{1}{2}\mathrel{||}-3{\uparrow}{\ast}\}`,
+		"{2|-1/2||-3^*}": `\{2\mathrel{|}-\tfrac{1}{2}\mathrel{||}-3{\uparrow}{\ast}\}`,
 		"2Tiny(2)":       `2{\boldsymbol{+}}_{2}`,
 		"+-{*,^}":        `{\pm}\{{\ast}, {\uparrow}\}`,
-		"v3*2":           `(3{\cdot}{\downarrow}){\ast}2`,
+		"v3*2":           `3{\cdot}{\downarrow}{\ast}2`,
+		"1^3":            `1+3{\cdot}{\uparrow}`,
 	} {
 		if got := parse(text).LaTeX(); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)

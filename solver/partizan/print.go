@@ -32,6 +32,7 @@ type notation struct {
 	fraction, star, starN             string
 	up, doubleUp, ups, upSum, upPower [2]string
 	tiny                              [2]string
+	beforeUps                         string // after a number
 	plusMinus, open, shut, comma      string
 	bars                              [3]string // before a run, each bar, and after
 	more                              string
@@ -45,9 +46,9 @@ var plain = notation{
 }
 
 var latex = notation{
-	fraction: `\frac{%v}{%v}`, star: `{\ast}`, starN: `{\ast}%d`,
+	fraction: `\tfrac{%v}{%v}`, star: `{\ast}`, starN: `{\ast}%d`,
 	up: [2]string{`{\uparrow}`, `{\downarrow}`}, doubleUp: [2]string{`{\Uparrow}`, `{\Downarrow}`},
-	ups:   [2]string{`(%d{\cdot}{\uparrow})`, `(%d{\cdot}{\downarrow})`},
+	ups: [2]string{`%d{\cdot}{\uparrow}`, `%d{\cdot}{\downarrow}`}, beforeUps: "+",
 	upSum: [2]string{`{\uparrow}^{[%d]}`, `{\downarrow}_{[%d]}`}, upPower: [2]string{`{\uparrow}^{%d}`, `{\downarrow}_{%d}`},
 	tiny:      [2]string{`{\boldsymbol{+}}_{%s}`, `{\boldsymbol{-}}_{%s}`},
 	plusMinus: `{\pm}`, open: `\{`, shut: `\}`, comma: ", ", bars: [3]string{`\mathrel{`, "|", "}"}, more: `\dots`,
@@ -170,6 +171,9 @@ func (p *printer) simple(f *form) string {
 		text += p.up[s]
 	case n == 2:
 		text += p.doubleUp[s]
+	case n > 2 && text != "":
+		text += p.beforeUps
+		fallthrough
 	case n > 2:
 		text += fmt.Sprintf(p.ups[s], n)
 	}

@@ -3,7 +3,7 @@ package prelude
 import (
 	"context"
 	"math/big"
-	"sync"
+	"sync/atomic"
 
 	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/task"
@@ -27,16 +27,20 @@ func ruledGame(build func() *game.Game) *Game { return &Game{upToDate(build)} }
 // upToDate returns a function that gives what build made, and builds it again once
 // something that a user's rule may use has been declared again.
 func upToDate[T any](build func() T) func() T {
-	var mu sync.Mutex
-	made, revision := build(), task.Revision()
+	var last atomic.Pointer[revised[T]]
 	return func() T {
-		mu.Lock()
-		defer mu.Unlock()
-		if now := task.Revision(); now != revision {
-			made, revision = build(), now
+		made := last.Load()
+		if now := task.Revision(); made == nil || made.revision != now {
+			made = &revised[T]{build(), now}
+			last.Store(made)
 		}
-		return made
+		return made.value
 	}
+}
+
+type revised[T any] struct {
+	value    T
+	revision int64
 }
 
 // gameContext is the cell's context, with a memory limit that suits the session's.

@@ -140,25 +140,32 @@ func (v GameValue) Render() display.Data {
 // plotThermographs has Left's gains on the left, as the books do.
 func plotThermographs(data []any, names map[int]string) figure.Figure {
 	f := figure.Figure{X: figure.Axis{Label: "value"}, Y: figure.Axis{Label: "temperature"}, Mirrored: true}
+	top := 0.0 // of all masts
+	var masts []*float64
 	for i, item := range data {
 		v, ok := item.(GameValue)
 		if !ok {
 			task.Failf("plot: want only GameValues beside a GameValue, got %s", typeName(item))
 		}
-		line := v.outline()
+		line, mast := v.outline()
+		top, masts = max(top, 1.3*line.Y[mast]), append(masts, &line.Y[mast])
 		if text := v.String(); len(text) <= 30 {
 			line.Name = text
 		}
 		line.Name = cmp.Or(names[i], line.Name)
 		f.Series = append(f.Series, line)
 	}
+	for _, mast := range masts {
+		*mast = cmp.Or(top, 1)
+	}
 	return f
 }
 
-// outline is the thermograph as one line: up Left's wall and the mast, and down Right's wall.
-func (v GameValue) outline() (line figure.Series) {
+// outline is the thermograph as one line: up Left's wall and down Right's. The
+// point between them, at the given index, is to be raised as the mast.
+func (v GameValue) outline() (line figure.Series, mast int) {
 	graph := v.thermograph("plot")
-	mast := len(graph.Left)
+	mast = len(graph.Left)
 	corners := slices.Concat(graph.Left, graph.Left[mast-1:], graph.Right)
 	slices.Reverse(corners[mast+1:])
 	for _, corner := range corners {
@@ -169,8 +176,5 @@ func (v GameValue) outline() (line figure.Series) {
 		}
 		line.X, line.Y = append(line.X, x), append(line.Y, t)
 	}
-	if line.Y[mast] *= 1.4; line.Y[mast] == 0 {
-		line.Y[mast] = 1
-	}
-	return line
+	return line, mast
 }

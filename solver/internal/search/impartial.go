@@ -120,12 +120,14 @@ func (q grundyQuestion) mark(seen mexSet, options, open []int) []int {
 
 // markSums is mark for moves that may leave several parts.
 func (q grundyQuestion) markSums(seen mexSet, options, open []int) []int {
-	sum := 0
+	values, sum := q.values.view(), 0
 	for _, part := range options {
 		if part < 0 {
 			seen.add(sum)
 			sum = 0
-		} else if code := q.values.at(part); code >= lost {
+		} else if code := values.at(part); code == tooLarge {
+			sum ^= q.values.at(part) - lost
+		} else if code >= lost {
 			sum ^= code - lost
 		} else {
 			open = append(room(open, 1), part)

@@ -14,8 +14,8 @@ import (
 // collector nothing, and its size is known exactly.
 type Keys struct {
 	mu    sync.Mutex
-	text  []byte   // all keys, end to end
-	ends  []int    // of each key in text
+	text  []byte    // all keys, end to end
+	ends  []int     // of each key in text
 	slots []keySlot // a hash table, at most three quarters full
 	bytes atomic.Int64
 }

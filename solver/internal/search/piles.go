@@ -15,11 +15,10 @@ import (
 // Piles is a position on up to three piles. One of fewer has zeros in front.
 type Piles struct{ A, B, C int }
 
-// EndOfMove follows the heaps that a move leaves, in a game whose heaps split.
-var EndOfMove = Piles{A: -1}
-
 // PileMoves receives the moves of one call of a rule, from any goroutine.
 type PileMoves struct {
+	From Piles
+
 	count  atomic.Int64 // of the places in buffer that have been claimed
 	buffer []Piles
 
@@ -32,23 +31,37 @@ func (m *PileMoves) Add(a, b, c int) {
 	if i := uint64(m.count.Add(1) - 1); i < uint64(len(m.buffer)) {
 		m.buffer[i] = Piles{a, b, c}
 	} else {
-		m.Spill(Piles{a, b, c})
+		m.spill(Piles{a, b, c})
 	}
 }
 
-// Spill keeps moves outside the buffer, next to each other.
-func (m *PileMoves) Spill(moves ...Piles) {
+func (m *PileMoves) spill(move Piles) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.admit(3 * 24 * int64(len(m.buffer)+len(m.spilled))) // the list and its doubled copy exist together
-	m.spilled = append(room(m.spilled, len(moves)), moves...)
+	m.makeRoom(1)
+	m.spilled = append(m.spilled, move)
 }
 
-// Refuse notes a move that leaves a negative pile.
-func (m *PileMoves) Refuse(from, to []int) {
+// endOfMove follows the heaps that a move leaves.
+var endOfMove = Piles{A: -1}
+
+// AddHeaps keeps a move of a game whose heaps split.
+func (m *PileMoves) AddHeaps(heaps []int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.err = cmp.Or(m.err, negativePile(from, to))
+	m.makeRoom(len(heaps) + 1)
+	for _, n := range heaps {
+		if n < 0 && m.err == nil {
+			m.err = negativePile([]int{m.From.C}, heaps)
+		}
+		m.spilled = append(m.spilled, Piles{C: n})
+	}
+	m.spilled = append(m.spilled, endOfMove)
+}
+
+func (m *PileMoves) makeRoom(n int) {
+	m.admit(3 * 24 * int64(len(m.buffer)+len(m.spilled))) // the list and its doubled copy exist together
+	m.spilled = room(m.spilled, n)
 }
 
 func negativePile(from, to []int) error {
@@ -60,8 +73,8 @@ func negativePile(from, to []int) error {
 // that jumps among huge piles.
 type PileTable struct {
 	piles  int
-	heaps  bool // the rule spills its moves, and ends each with EndOfMove
-	rule   func(from Piles, m *PileMoves)
+	heaps  bool // the rule calls AddHeaps
+	rule   func(*PileMoves)
 	mask   Piles // of the bits that vary within a tile
 	step   int   // from one value of B to the next, within a tile
 	spread Piles
@@ -82,7 +95,7 @@ type tileSlot struct {
 const tileSize = 64
 
 // NewPileTable returns the table of a game on one, two or three piles.
-func NewPileTable(piles int, rule func(from Piles, m *PileMoves)) *PileTable {
+func NewPileTable(piles int, rule func(*PileMoves)) *PileTable {
 	mask := [...]Piles{1: {0, 0, 63}, 2: {0, 7, 7}, 3: {3, 3, 3}}[piles]
 	return &PileTable{piles: piles, rule: rule, mask: mask, step: mask.C + 1, spread: spreads[piles], slots: make([]tileSlot, 8), shift: 64 - 3}
 }
@@ -97,7 +110,7 @@ var spreads = [...]Piles{
 }
 
 // NewHeapTable returns the table of single heaps, in a game whose heaps split.
-func NewHeapTable(rule func(from Piles, m *PileMoves)) *PileTable {
+func NewHeapTable(rule func(*PileMoves)) *PileTable {
 	t := NewPileTable(1, rule)
 	t.heaps = true
 	return t
@@ -132,10 +145,12 @@ func (t *PileTable) at(p int) Piles {
 func (t *PileTable) Options(r *Run, p int, list []int, cutoff *Values) ([]int, error) {
 	m := &PileMoves{ruleCall: ruleCall{run: r}}
 	t.mu.Lock()
-	from := t.at(p)
-	m.buffer, t.spare = t.spare, nil
+	m.From, m.buffer, t.spare = t.at(p), t.spare, nil
 	t.mu.Unlock()
-	moves, err := t.ask(p, from, m)
+	if t.heaps {
+		m.buffer, m.spilled = nil, m.buffer[:0]
+	}
+	moves, err := t.ask(p, m)
 	if err != nil {
 		return nil, err
 	}
@@ -156,55 +171,54 @@ func (t *PileTable) Options(r *Run, p int, list []int, cutoff *Values) ([]int, e
 		if count += done; done < len(batch) {
 			break
 		} else if count < len(moves) && !r.Fits(float64(t.Bytes())) {
-			return nil, r.TooLarge("the moves from %s", DescribePiles(t.slice(from)))
+			return nil, r.TooLarge("the moves from %s", DescribePiles(t.slice(m.From)))
 		}
 	}
 	for _, move := range moves[count:] {
 		if move.A|move.B|move.C < 0 {
-			return nil, negativePile(t.slice(from), t.slice(move))
+			return nil, negativePile(t.slice(m.From), t.slice(move))
 		}
 	}
 	return list[:start+count], nil
 }
 
 // ask returns the moves in m's buffer, or in a larger one.
-func (t *PileTable) ask(p int, from Piles, m *PileMoves) (moves []Piles, err error) {
+func (t *PileTable) ask(p int, m *PileMoves) (moves []Piles, err error) {
 	defer func() {
-		count := m.count.Swap(math.MaxInt64/2) // a late move will find no room
-		moves = append(m.buffer[:min(count, int64(len(m.buffer)))], m.spilled...)
+		count := m.count.Swap(math.MaxInt64 / 2) // a late move will find no room
+		if moves = m.spilled; m.buffer != nil {
+			moves = append(m.buffer[:min(count, int64(len(m.buffer)))], m.spilled...)
+		}
 	}()
 	defer m.finish(t, p, &err)
-	t.rule(from, m)
+	t.rule(m)
 	return nil, nil
 }
 
-// numberAll is the hot loop of a search, and needs the lock. It returns how many
-// moves it has numbered: it stops before a negative pile, and after a lost position.
+// numberAll needs the lock. It returns how many moves it has numbered: it stops
+// before a negative pile, and after a lost position.
 func (t *PileTable) numberAll(moves []Piles, numbers []int, cutoff view) int {
-	numbers = numbers[:len(moves)]
-	for i := 0; i < len(moves); {
-		i = t.numberKnown(moves, numbers, i, cutoff)
-		if i == len(moves) {
-			break
-		}
-		switch move := moves[i]; {
-		case t.heaps && move == EndOfMove:
-			numbers[i] = -1
-			i++
-		case move.A|move.B|move.C < 0 || i > 0 && cutoff.at(numbers[i-1]) == lost:
+	for i := 0; ; {
+		if i = t.numberKnown(moves, numbers, i, cutoff); i == len(moves) || i > 0 && cutoff.at(numbers[i-1]) == lost {
 			return i
-		default:
-			t.addTile(Piles{move.A &^ t.mask.A, move.B &^ t.mask.B, move.C &^ t.mask.C})
 		}
+		move := moves[i]
+		if move.A|move.B|move.C < 0 {
+			return i
+		}
+		t.addTile(Piles{move.A &^ t.mask.A, move.B &^ t.mask.B, move.C &^ t.mask.C})
 	}
-	return len(moves)
 }
 
-// numberKnown goes on from moves[i] while they have tiles and none is lost. It
-// calls nothing, so that its variables stay in registers.
+// numberKnown is the hot loop of a search. It goes on from moves[i] while they have
+// tiles and none is lost, and calls nothing, so that its variables stay in registers.
 func (t *PileTable) numberKnown(moves []Piles, numbers []int, i int, cutoff view) int {
 	for ; i < len(moves); i++ {
 		move := &moves[i]
+		if move.A < 0 && t.heaps {
+			numbers[i] = -1
+			continue
+		}
 		end := t.slot(move.A&^t.mask.A, move.B&^t.mask.B, move.C&^t.mask.C).end
 		if end == 0 {
 			break

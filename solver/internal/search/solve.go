@@ -47,14 +47,15 @@ type Question interface {
 var ErrCycle = errors.New("the moves go round a cycle")
 
 // A frame is a position that waits for others. On the list, its options are at
-// [start:end], followed by those that it has yet to visit, at first up to top.
-type frame struct{ at, start, end, top int }
+// [start:end], followed by those that it has yet to visit.
+type frame struct{ at, start, end int }
 
 // A stack is the state of a search.
 type stack struct {
 	path   []frame
 	list   []int
 	onPath []uint64 // a bit for each position
+	opened [16]int  // how many options the first frames had to visit
 }
 
 // stacks spares a loop of small searches their allocations.
@@ -74,7 +75,7 @@ func Solve(r *Run, positions Positions, q Question, root int) error {
 			return err
 		}
 		// The stacks count three times, since each exists beside its doubled copy.
-		if !r.Fits(float64(positions.Bytes() + q.Bytes() + int64(3*(8*len(s.list)+32*len(s.path))))) {
+		if !r.Fits(float64(positions.Bytes() + q.Bytes() + int64(3*(8*len(s.list)+24*len(s.path))))) {
 			return r.TooLarge("the search from %s, now %d moves deep at %s,", positions.Describe(root), len(s.path), positions.Describe(p))
 		}
 		if r.due(100) {
@@ -104,7 +105,10 @@ func (s *stack) visit(r *Run, positions Positions, q Question, p int) (err error
 		s.list = s.list[:start]
 		return nil
 	}
-	s.path = append(room(s.path, 1), frame{p, start, end, len(s.list)})
+	if len(s.path) < len(s.opened) {
+		s.opened[len(s.path)] = len(s.list) - end
+	}
+	s.path = append(room(s.path, 1), frame{p, start, end})
 	if short := p/64 + 1 - len(s.onPath); short > 0 {
 		s.onPath = append(s.onPath, make([]uint64, short)...)
 	}
@@ -143,10 +147,10 @@ func (s *stack) next(r *Run, q Question, last int) (p int, more bool, err error)
 // fractionDone supposes that the open options of a position take equal times.
 func (s *stack) fractionDone() float64 {
 	done, share := 0.0, 1.0
-	for i := 1; i < min(len(s.path), 16); i++ {
-		f := s.path[i-1]
-		share /= float64(f.top - f.end)
-		done += share * float64(f.top-s.path[i].start-1)
+	for i := range min(len(s.path)-1, len(s.opened)) {
+		waiting := s.path[i+1].start - s.path[i].end
+		share /= float64(s.opened[i])
+		done += share * float64(s.opened[i]-waiting-1)
 	}
 	return done
 }
