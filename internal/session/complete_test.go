@@ -72,7 +72,7 @@ func TestComplete(t *testing.T) {
 		"type Pos struct{ Left int }; Pos{Le|": "Left",
 		"point{nor|":                           "norm",
 		"point{xs: nil, nor|":                  "",
-		"point{base{}, x|":                     "x509 xml",
+		"point{base{}, x|":                     "x509 xml xorConvolve",
 		"func f() point { nor|":                "norm",
 		`"nor|`:                                "",
 		"// nor|":                              "",

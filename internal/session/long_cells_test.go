@@ -35,7 +35,6 @@ func BenchmarkLongCell(b *testing.B) {
 	}
 	for _, cell := range []struct{ name, code string }{
 		{"2000 mixed terms", "x, k := Int(1), 2; x" + strings.Repeat(" + k", 2000)},
-		{"20000 mixed terms", "x, k := Int(1), 2; x" + strings.Repeat(" + k", 20000)},
 		{"a million ints", "xs := []int{" + numbers.String() + "}; len(xs)"},
 	} {
 		b.Run(cell.name, func(b *testing.B) {
