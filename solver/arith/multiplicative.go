@@ -16,10 +16,10 @@ import (
 // only with p^e ≤ n, and on the calling goroutine alone, while no other thread is at
 // work, so it may panic or end the goroutine.
 //
-// Above 10,000, f(p) must be a polynomial in p on each residue class of a modulus up
-// to 120, with a degree up to 64 and at most 256 coefficients in all. MultSum infers
-// it, and checks it at every prime up to √n or 65,536, and at 1,000 more up to n. If
-// that fails, the error names the prime. Up to n = 65,536, any f will do.
+// Above 10,000, f(p) must be a polynomial in p of degree up to 64; or one of degree
+// up to 8 on each residue class of a modulus up to 120, with at most 256 coefficients
+// in all. MultSum infers it, and checks it at every prime up to √n or 65,536, and at
+// 1,000 more up to n. If that fails, the error names the prime. Up to n = 65,536, any f will do.
 //
 // If f(p) is 0, or the sum of one or two of −1 and χ(p)·p^k, for a real character χ,
 // then it takes about √n steps, or n^⅔ with a −1, and n may be MaxMultSumN.

@@ -16,9 +16,9 @@ import (
 // MultSum is the sum from 1 to n of the multiplicative function with the value f(p, e) at p^e.
 //
 // f returns an Int, or a Mod for a sum modulo its modulus. For primes above 10,000,
-// f(p, 1) must be a polynomial in p of degree up to 64, or one on each residue class
-// of a modulus up to 120, with at most 256 coefficients in all. f is free at the
-// smaller primes and at higher powers. It is only asked for p^e ≤ n.
+// f(p, 1) must be a polynomial in p of degree up to 64; or one of degree up to 8 on
+// each residue class of a modulus up to 120, with at most 256 coefficients in all. f
+// is free at the smaller primes and at higher powers. It is only asked for p^e ≤ n.
 //
 // The polynomial is inferred. It is checked at every prime up to √n or 65,536,
 // whichever is more, and at 1,000 others spread up to n; the rest are assumed. Any

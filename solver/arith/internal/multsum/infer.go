@@ -15,6 +15,7 @@ import (
 const (
 	maxPeriod       = 120
 	maxDegree       = 64
+	maxClassDegree  = 8 // where the period is not 1
 	maxCoefficients = 256
 )
 
@@ -32,8 +33,8 @@ var shapes = sync.OnceValue(func() []shape {
 			continue
 		}
 		c := newClasses(period)
-		for _, degree := range []int{0, 1, 2, 3, 4, 6, 8, 12, 16, 32, maxDegree} {
-			if c.count()*(degree+1) <= maxCoefficients {
+		for _, degree := range []int{0, 1, 2, 3, 4, 5, 6, 7, maxClassDegree, 16, 32, maxDegree} {
+			if period == 1 || degree <= maxClassDegree && c.count()*(degree+1) <= maxCoefficients {
 				all = append(all, shape{c, degree + 1})
 			}
 		}
@@ -70,6 +71,7 @@ func (s *samples) infer(ctx context.Context) (*rule, error) {
 				failure = s.firstMisfit(r, anyClass)
 			}
 			if failure == nil {
+				r.dropLeadingZeros()
 				return r, nil
 			}
 			if failure.agreed -= 3 * shape.terms; failure.agreed > best.agreed {

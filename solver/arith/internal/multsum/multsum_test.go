@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/big"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -119,6 +120,30 @@ func testMethodsAgree(t *testing.T) {
 			if got, err := s.sumBy(t.Context(), g); err != nil || got.Cmp(want) != 0 {
 				t.Errorf("%s to %d with %d large quotients: got %v, %v, want %v", name, n, large, got, err, want)
 			}
+		}
+	}
+}
+
+func TestSumsToEverySmallN(t *testing.T) {
+	f := functions["2e + 3p"].f
+	for n := uint64(1); n <= 300; n++ {
+		if got, err := Sum(t.Context(), n, f, nil); err != nil || got.Cmp(plainSum(n, f)) != 0 {
+			t.Fatalf("to %d: got %v, %v", n, got, err)
+		}
+	}
+}
+
+// The sizes are just enough for several threads, so that the race detector can run this.
+func TestThreadsAgreeWithOne(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, name := range []string{"p xor e", "p mod 12"} {
+		var sums []string
+		for _, threads := range []int{1, 5} {
+			runtime.GOMAXPROCS(threads)
+			sums = append(sums, fmt.Sprint(Sum(t.Context(), 5e8, functions[name].f, nil)))
+		}
+		if sums[0] != sums[1] || !strings.HasSuffix(sums[0], "<nil>") {
+			t.Errorf("%s: got %v", name, sums)
 		}
 	}
 }

@@ -28,6 +28,17 @@ func newPolynomial(terms int) []*big.Int {
 	return p
 }
 
+func (r *rule) dropLeadingZeros() {
+	for last := len(r.polynomials[0]) - 1; last > 0; last-- {
+		if slices.ContainsFunc(r.polynomials, func(p []*big.Int) bool { return p[last].Sign() != 0 }) {
+			return
+		}
+		for class, p := range r.polynomials {
+			r.polynomials[class] = p[:last]
+		}
+	}
+}
+
 // evaluate is the polynomial at p. The result is valid until the next call.
 func (r *rule) evaluate(polynomial []*big.Int, p uint64) *big.Int {
 	r.x.SetUint64(p)
