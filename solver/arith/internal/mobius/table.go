@@ -55,6 +55,9 @@ func (t *Table) At(i uint64) int64 {
 	return t.large[t.Len+1-i]
 }
 
+// Small is the sums up to 0, 1, … and Root. It must not be changed.
+func (t *Table) Small() []int32 { return t.small }
+
 // passCost is the cycles, for each quotient, of putting a prime in or out.
 const passCost = 5
 

@@ -183,10 +183,18 @@ func (p pair) commonTerms(v, first, end uint64) (sum wide.Sum, ok bool) {
 		}
 		return sum.Half(), true
 	case natural && withMobius:
-		before := mu.At(first - 1)
-		for i := first; i < end; i++ {
-			q, now := quotient(i), mu.At(i)
-			sum, before = sum.PlusScaled(q|1, int64((q+1)/2)*(now-before)).Plus(int64(i)*mu.upTo(q)), now
+		small, i := mu.Small(), first
+		for ; i < end && quotient(i) > mu.Root; i++ {
+			q := quotient(i)
+			sum = sum.PlusScaled(q|1, int64((q+1)/2)*int64(small[i]-small[i-1])).Plus(int64(i) * mu.upTo(q))
+		}
+		for i < end { // q is at most 1e8 now, so 256 terms fit a word
+			var run int64
+			for last := min(i+256, end); i < last; i++ {
+				q := int64(quotient(i))
+				run += int64(small[i]-small[i-1])*(q*(q+1)>>1) + int64(i)*int64(small[q])
+			}
+			sum = sum.Plus(run)
 		}
 		return sum, true
 	}
