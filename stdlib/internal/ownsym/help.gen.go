@@ -125,6 +125,7 @@ var Overloads = []catalog.Overload{
 	{Go: "Guess", Forms: []string{"Guess", "GuessExact", "GuessResidues"}},
 	{Go: "GuessCount", Forms: []string{"GuessCount", "GuessCountExact"}},
 	{Go: "GuessRule", Forms: []string{"GuessRule", "GuessRuleOne", "GuessRuleThree"}},
+	{Go: "Interact", Forms: []string{"Interact", "InteractPrinting"}},
 	{Go: "Invmod", Forms: []string{"InvmodInt", "Invmod"}},
 	{Go: "Iroot", Forms: []string{"IrootInt", "Iroot"}},
 	{Go: "Isqrt", Forms: []string{"IsqrtInt", "Isqrt"}},
@@ -1368,10 +1369,10 @@ var Docs = []catalog.Doc{
 	{
 		Name:      "interact",
 		Group:     "display",
-		Signature: "interact(lo, hi int, f func(n int) any)",
+		Signature: "interact(lo, hi int, f func(n int) any)\ninteract(lo, hi int, f func(n int))",
 		Summary:   "interact shows a slider from lo to hi, and below it f(n), drawn again at each drag.",
-		Text:      "interact shows a slider from lo to hi, and below it f(n), drawn again at each drag.\n\nWhat f prints is drawn again too, and a result of nil shows nothing. The slider\nstarts in the middle. It needs a notebook with Jupyter's widgets; elsewhere\nonly that one value is shown. lo and hi must be within ±2^53.",
-		Example:   "> interact(1, 5, func(n int) any { return wythoff.Losing(Int(n)) })\nn = 3\n[[0 0] [1 2] [2 1]]\n> interact(5, 1, func(n int) any { return n })\nerror: interact: lo must not be above hi, got 5 and 1",
+		Text:      "interact shows a slider from lo to hi, and below it f(n), drawn again at each drag.\n\nWhat f prints is drawn again too, so f need have no result. The slider starts\nin the middle. It needs a notebook with Jupyter's widgets; elsewhere only that\none value is shown. lo and hi must be within ±2^53.",
+		Example:   "> interact(1, 5, func(n int) any { return wythoff.Losing(n) })\nn = 3\n[[0 0] [1 2] [2 1]]\n> interact(0, 200, func(n int) { fmt.Println(H(n), \"wins\") })\nn = 100\n2043 wins\n> interact(5, 1, func(n int) any { return n })\nerror: interact: lo must not be above hi, got 5 and 1",
 	},
 	{
 		Name:      "plot",

@@ -255,6 +255,7 @@ var Packages = catalog.Packages{
 		{Name: "HeapGame", Value: stdlib_prelude.HeapGame},
 		{Name: "Int", Value: (*stdlib_prelude.Int)(nil)},
 		{Name: "Interact", Value: stdlib_prelude.Interact},
+		{Name: "InteractPrinting", Value: stdlib_prelude.InteractPrinting},
 		{Name: "Invmod", Value: stdlib_prelude.Invmod},
 		{Name: "InvmodInt", Value: stdlib_prelude.InvmodInt},
 		{Name: "Iroot", Value: stdlib_prelude.Iroot},
