@@ -3,6 +3,7 @@ package search
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -144,13 +145,15 @@ func (s *stack) next(r *Run, q Question, last int) (p int, more bool, err error)
 	return 0, false, nil
 }
 
-// fractionDone supposes that the open options of a position take equal times.
+// fractionDone is a rough guess. A position's first options take the longest, since
+// the later ones find much solved already, so k of n count as √(k/n) of its time.
 func (s *stack) fractionDone() float64 {
 	done, share := 0.0, 1.0
 	for i := range min(len(s.path)-1, len(s.opened)) {
-		waiting := s.path[i+1].start - s.path[i].end
-		share /= float64(s.opened[i])
-		done += share * float64(s.opened[i]-waiting-1)
+		n := float64(s.opened[i])
+		k := n - 1 - float64(s.path[i+1].start-s.path[i].end)
+		done += share * math.Sqrt(k/n)
+		share *= math.Sqrt((k+1)/n) - math.Sqrt(k/n)
 	}
 	return done
 }
