@@ -39,7 +39,7 @@ func (e *Engine) Complete(code string, cursor int) Completion {
 		return Choose("package", importPaths(), literal[1:], cursor)
 	case inLiteral, word != "" && unicode.IsDigit([]rune(word)[0]):
 	case isSelector && syntax.Last(operand+".").Kind != token.COMMENT:
-		candidates = selectorCandidates(e.scopeAt(code, cursor), operandBefore(operand))
+		candidates = e.selectorCandidates(e.scopeAt(code, cursor), operandBefore(operand))
 	default:
 		view := e.scopeAt(code, cursor)
 		fields, keyed := view.Fields()
@@ -122,7 +122,7 @@ func (e *Engine) nameCandidates(view check.View) []candidate {
 		plainCandidates("keyword", keywords))
 }
 
-func selectorCandidates(view check.View, operand string) []candidate {
+func (e *Engine) selectorCandidates(view check.View, operand string) []candidate {
 	obj, typ, ok := view.Resolve(operand)
 	if !ok {
 		return nil
@@ -136,7 +136,13 @@ func selectorCandidates(view check.View, operand string) []candidate {
 	default:
 		members = membersOf(typ)
 	}
-	return objectCandidates(members)
+	isForm := map[string]bool{} // WinBig is typed as Win
+	for _, member := range members {
+		for _, form := range e.library.Overloads(member) {
+			isForm[form.Name()] = form.Name() != member.Name()
+		}
+	}
+	return objectCandidates(slices.DeleteFunc(members, func(o types.Object) bool { return isForm[o.Name()] }))
 }
 
 func importPaths() (paths []string) {

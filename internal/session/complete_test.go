@@ -41,6 +41,7 @@ func TestComplete(t *testing.T) {
 		"appe|":                                "append",
 		"strings.TrimS|":                       "TrimSpace TrimSuffix",
 		"strings.trimsp|":                      "TrimSpace",
+		"wythoff.W|":                           "Win",
 		"pt.|":                                 "base promoted shared xs",
 		"(&pt).sh|":                            "shared",
 		"2*pt.xs[norm(pt)].BitL|":              "BitLen",

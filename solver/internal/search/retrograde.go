@@ -39,7 +39,7 @@ const nodeBytes = 120
 
 // retrograde works back from the positions with no move: one that can move to a
 // loss is won, one whose moves all lead to wins is lost, and what is left is
-// drawn. Time and memory are linear in the number of moves (Zermelo's method).
+// drawn. Time and memory are linear in the number of moves.
 func (g *Impartial) retrograde(r *Run, root int) error {
 	nodes, arrivals, err := g.explore(r, root)
 	if err != nil {
