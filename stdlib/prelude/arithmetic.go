@@ -15,8 +15,8 @@ import (
 
 // Abs is the absolute value of x, which may be an integer, a Rat or a float.
 //
-// The result has the type of x. It is an error if that cannot hold it, as for the
-// least int.
+// An int, int64, Int, Rat or float64 keeps its type, and any other integer gives an
+// Int. It is an error if the type cannot hold the result, as for the least int.
 //
 //	> abs(-7)
 //	7

@@ -315,7 +315,7 @@ var Docs = []catalog.Doc{
 		Group:     "arithmetic",
 		Signature: "abs(x Int) Int\nabs(x int64) int64\nabs(x float64) float64\nabs(x Rat) Rat",
 		Summary:   "abs is the absolute value of x, which may be an integer, a Rat or a float.",
-		Text:      "abs is the absolute value of x, which may be an integer, a Rat or a float.\n\nThe result has the type of x. It is an error if that cannot hold it, as for the\nleast int.",
+		Text:      "abs is the absolute value of x, which may be an integer, a Rat or a float.\n\nAn int, int64, Int, Rat or float64 keeps its type, and any other integer gives an\nInt. It is an error if the type cannot hold the result, as for the least int.",
 		Example:   "> abs(-7)\n7",
 	},
 	{

@@ -13,7 +13,7 @@ import (
 // over the primes, combines those, and extends them to the completely multiplicative
 // function that agrees with f at primes. A walk then gives f.
 type general struct {
-	*samples
+	samples *samples
 	extension
 	terms []primeTerm
 	all   vector // room for withSmallPrimes
@@ -69,19 +69,19 @@ func (g *general) sum(m wide.Modulus) (uint64, error) {
 		return 0, err
 	}
 	all := g.withSmallPrimes(large[0])
-	w := g.newWalk(g.meter, f, nil, func(series []uint64, _ uint64) { divideGeometric(m, series, series[1]) })
-	w.small = all[0][:smallLimit(g.grid.n)+1]
-	return w.sum(g.grid.n, onePart, func(_ *scratch, x uint64, _ int) uint64 {
+	w := g.samples.newWalk(g.meter, f, nil, func(series []uint64, _ uint64) { divideGeometric(m, series, series[1]) })
+	w.small = all[0][:smallLimit(g.n)+1]
+	return w.sum(g.n, onePart, func(_ *scratch, x uint64, _ int) uint64 {
 		if x <= g.root {
 			return all[0][x]
 		}
-		return all[1][g.grid.n/x]
+		return all[1][g.n/x]
 	})
 }
 
 // withSmallPrimes returns the sums over all numbers: up to each x ≤ √n, and up to each larger n/k.
 func (g *general) withSmallPrimes(large []uint64) vector {
-	m, n, primeSums, composites := g.m.M, g.grid.n, g.extension.primeSums[0], g.composites[0]
+	m, n, primeSums, composites := g.m.M, g.n, g.primeSums[0], g.composites[0]
 	composites[0] = 1 % m // which stands for the number 1
 	accumulate(composites, m)
 	g.all = g.all.resized(2, max(g.root, g.middle)+1)
@@ -139,7 +139,7 @@ func (g *general) largePrimeSums(f *function) (vector, error) {
 	if g.large == 0 {
 		return total, nil
 	}
-	coefficients := g.rule.residues(m)
+	coefficients := g.samples.rule.residues(m)
 	for i := range g.terms {
 		term := &g.terms[i]
 		sums, err := g.termSums(term, m)
@@ -166,7 +166,7 @@ func (g *general) largePrimeSums(f *function) (vector, error) {
 		}
 	}
 	for k := uint64(1); k <= g.large; k++ {
-		index, _ := slices.BinarySearch(g.samples.primes[:len(corrections)-1], uint32(min(g.grid.n/k, exceptionBound)+1))
+		index, _ := slices.BinarySearch(g.samples.primes[:len(corrections)-1], uint32(min(g.n/k, exceptionBound)+1))
 		total[0][k] = m.Add(total[0][k], corrections[index])
 	}
 	return total, nil
@@ -181,7 +181,7 @@ func (g *general) termSums(term *primeTerm, m wide.Modulus) (vector, error) {
 	sums := g.newVector(term.classes.count())
 	for class, row := range sums {
 		for k := 1; k < len(row); k++ {
-			row[k] = wide.Residue(term.basis.sum(g.grid.n/uint64(k), func(i int) uint64 { return term.known[i][class][k] }), m.M)
+			row[k] = wide.Residue(term.basis.sum(g.n/uint64(k), func(i int) uint64 { return term.known[i][class][k] }), m.M)
 		}
 	}
 	return sums, nil

@@ -191,7 +191,7 @@ func TestPrimeSumsAtEveryQuotient(t *testing.T) {
 	for i := range 60 {
 		n, k := random.Uint64N(1<<(1+i/3)), random.IntN(5)
 		large := random.Uint64N(wide.Sqrt(n)/2 + 1)
-		sums, err := newGrid(n, large).primeSums(t.Context(), k)
+		sums, err := newGrid(n, large).sumPrimes(t.Context(), k)
 		if err != nil {
 			t.Fatal(err)
 		}

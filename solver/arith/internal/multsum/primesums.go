@@ -113,10 +113,10 @@ func NewPrimeSums(ctx context.Context, n uint64, k int) (*PrimeSums, error) {
 	if bytes := 12 * math.Sqrt(float64(n)) * float64(len(newPowerBasis(n, k, newClasses(1)).Primes)+1); bytes > maxBytes {
 		return nil, fmt.Errorf("k is too large for this n: the sums would take %.0f GB", bytes/1e9)
 	}
-	return newGrid(n, largeCount(n)).primeSums(ctx, k)
+	return newGrid(n, largeCount(n)).sumPrimes(ctx, k)
 }
 
-func (g *grid) primeSums(ctx context.Context, k int) (*PrimeSums, error) {
+func (g *grid) sumPrimes(ctx context.Context, k int) (*PrimeSums, error) {
 	s := &PrimeSums{grid: *g, basis: newPowerBasis(g.n, k, newClasses(1))}
 	m := work.NewMeter(ctx, "primeSums", g.sieveCost()+float64(len(s.basis.Primes))*g.passCost(1))
 	defer m.Close()
