@@ -62,7 +62,7 @@ func readClobber(board string) (g *grid, p stones, err error) {
 	columns := 0
 	for i, row := range rows {
 		if columns = len(rows[0]); len(row) != columns {
-			return nil, p, fmt.Errorf("row %d has %d squares, but row 1 has %d; write dots for empty ones", i+1, len(row), columns)
+			return nil, p, fmt.Errorf("row %d is %d long, but row 1 is %d; write dots for empty ones", i+1, len(row), columns)
 		}
 	}
 	if g, err = newGrid(len(rows), columns); err != nil {

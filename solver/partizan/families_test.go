@@ -142,7 +142,7 @@ func TestErrorsNameTheirCause(t *testing.T) {
 		"must not be negative, got 2×-1":      second(Domineering(ctx, 2, -1)),
 		`"t_f" has '_'; write t for a toad`:   second(ToadsAndFrogs(ctx, "t_f")),
 		"may have 10000 letters":              second(Hackenbush(ctx, strings.Repeat("l", 10001))),
-		"row 2 has 2 squares, but row 1":      second(Clobber(ctx, "xox|ox")),
+		"row 2 is 2 long, but row 1 is 3":     second(Clobber(ctx, "xox|ox")),
 		"a row with no squares":               second(Clobber(ctx, "xo||ox")),
 		"Tiny(1) has no atomic weight":        second(parse("Tiny").AtomicWeight(ctx)),
 	} {

@@ -12,9 +12,9 @@ import (
 
 // Seq gives f(lo), f(lo+1) and so on up to f(hi).
 //
-// f may return an int, an Int, a Mod or a Rat, and the terms have that type. It is
-// empty if hi < lo. Its length is bound by the memory limit. guess counts terms
-// from 0, unless it is given lo too.
+// f may return an int, an Int, a Mod, a Rat or a GameValue, and the terms have that
+// type. It is empty if hi < lo. Its length is bound by the memory limit. guess
+// counts terms from 0, unless it is given lo too.
 //
 //	> seq(1, 5, func(n int) int { return n * n })
 //	[1 4 9 16 25]
@@ -24,7 +24,7 @@ import (
 //	[1/2 2/3 3/4]
 //
 //help:group formulas
-//prelude:overloads Seq SeqExact SeqResidues SeqRats
+//prelude:overloads Seq SeqExact SeqResidues SeqRats SeqGameValues
 func Seq(lo, hi int, f func(int) int) []int { return tabulate(lo, hi, f) }
 
 // SeqExact is Seq for Ints.

@@ -3,6 +3,7 @@ package prelude
 import (
 	"cmp"
 	"fmt"
+	"math/big"
 	"slices"
 
 	"github.com/bezout-lab/bezout/internal/exact"
@@ -38,6 +39,9 @@ func GameValueOf(text string) GameValue { return NewGameValue(text) }
 
 // SumGameValues is Sum for GameValues.
 func SumGameValues(xs []GameValue) GameValue { return fold(xs, GameValue.plus) }
+
+// SeqGameValues is Seq for GameValues.
+func SeqGameValues(lo, hi int, f func(int) GameValue) []GameValue { return tabulate(lo, hi, f) }
 
 func checkedValue(name string, value partizan.Value, err error) GameValue {
 	checkNamed(name, err)
@@ -168,10 +172,14 @@ func (v GameValue) outline() (line figure.Series, mast int) {
 	mast = len(graph.Left)
 	corners := slices.Concat(graph.Left, graph.Left[mast-1:], graph.Right)
 	slices.Reverse(corners[mast+1:])
+	var base big.Rat
+	if whole := new(big.Int).Quo(graph.Mean.Num(), graph.Mean.Denom()); whole.BitLen() > 40 { // a float64 would merge the walls
+		line.XBase = base.SetInt(whole).Num()
+	}
 	for _, corner := range corners {
-		x, _ := corner.X.Float64()
+		x, _ := new(big.Rat).Sub(corner.X, &base).Float64()
 		t, _ := corner.T.Float64()
-		if max(x, -x, t) > figure.MaxValue {
+		if mean, _ := graph.Mean.Float64(); max(x, -x, t, mean, -mean) > figure.MaxValue {
 			task.Failf("plot: the thermograph passes the limit of %g", figure.MaxValue)
 		}
 		line.X, line.Y = append(line.X, x), append(line.Y, t)

@@ -140,7 +140,7 @@ var Overloads = []catalog.Overload{
 	{Go: "Pow", Forms: []string{"Pow", "PowRat", "PowMod"}},
 	{Go: "Powmod", Forms: []string{"PowmodInt", "Powmod"}},
 	{Go: "Rat", Forms: []string{"RatOf", "RatOfBig"}},
-	{Go: "Seq", Forms: []string{"Seq", "SeqExact", "SeqResidues", "SeqRats"}},
+	{Go: "Seq", Forms: []string{"Seq", "SeqExact", "SeqResidues", "SeqRats", "SeqGameValues"}},
 	{Go: "Sigma", Forms: []string{"Sigma", "SigmaOne"}},
 	{Go: "Sqrtmod", Forms: []string{"SqrtmodInt", "Sqrtmod"}},
 	{Go: "Sum", Forms: []string{"SumInts", "Sum", "SumRats", "SumMods", "SumFloats", "SumGameValues"}},
@@ -1321,9 +1321,9 @@ var Docs = []catalog.Doc{
 	{
 		Name:      "seq",
 		Group:     "formulas",
-		Signature: "seq(lo, hi int, f func(int) int) []int\nseq(lo, hi int, f func(int) Int) []Int\nseq(lo, hi int, f func(int) Mod) []Mod\nseq(lo, hi int, f func(int) Rat) []Rat",
+		Signature: "seq(lo, hi int, f func(int) int) []int\nseq(lo, hi int, f func(int) Int) []Int\nseq(lo, hi int, f func(int) Mod) []Mod\nseq(lo, hi int, f func(int) Rat) []Rat\nseq(lo, hi int, f func(int) GameValue) []GameValue",
 		Summary:   "seq gives f(lo), f(lo+1) and so on up to f(hi).",
-		Text:      "seq gives f(lo), f(lo+1) and so on up to f(hi).\n\nf may return an int, an Int, a Mod or a Rat, and the terms have that type. It is\nempty if hi < lo. Its length is bound by the memory limit. guess counts terms\nfrom 0, unless it is given lo too.",
+		Text:      "seq gives f(lo), f(lo+1) and so on up to f(hi).\n\nf may return an int, an Int, a Mod, a Rat or a GameValue, and the terms have that\ntype. It is empty if hi < lo. Its length is bound by the memory limit. guess\ncounts terms from 0, unless it is given lo too.",
 		Example:   "> seq(1, 5, func(n int) int { return n * n })\n[1 4 9 16 25]\n> seq(1, 10, H)\n[0 1 3 5 7 9 13 17 19 23]\n> seq(1, 3, func(n int) Rat { return Rat(n, n+1) })\n[1/2 2/3 3/4]",
 	},
 	{

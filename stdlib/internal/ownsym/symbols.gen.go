@@ -314,6 +314,7 @@ var Packages = catalog.Packages{
 		{Name: "Rule", Value: (*stdlib_prelude.Rule)(nil)},
 		{Name: "Seq", Value: stdlib_prelude.Seq},
 		{Name: "SeqExact", Value: stdlib_prelude.SeqExact},
+		{Name: "SeqGameValues", Value: stdlib_prelude.SeqGameValues},
 		{Name: "SeqRats", Value: stdlib_prelude.SeqRats},
 		{Name: "SeqResidues", Value: stdlib_prelude.SeqResidues},
 		{Name: "Sigma", Value: stdlib_prelude.Sigma},
