@@ -86,7 +86,6 @@ func (k *Kernel) Serve(ctx context.Context) {
 		Progress:      k.output.progress,
 		StateDir:      k.options.StateDir,
 		Attended:      true,
-		SuggestNative: true,
 	})
 	defer k.output.flush()
 	defer k.session.Close()

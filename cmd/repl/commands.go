@@ -47,7 +47,7 @@ With no arguments it is a prompt, or evaluates piped input statement by statemen
 			case len(cells) > 0:
 				return interruptibly(func(ctx context.Context) error { return terminal.RunCells(ctx, cells) })
 			case len(args) > 0:
-				return runScript(terminal.Interpreted, args)
+				return runScript(false, args)
 			case term.IsTerminal(int(os.Stdin.Fd())):
 				return terminal.RunPrompt(version())
 			}
@@ -93,20 +93,15 @@ but for more .go files that a program needs. A DIR runs the main package in it.`
 			}
 			return nil
 		},
-		RunE: func(_ *cobra.Command, args []string) error {
-			if native {
-				return runScript(terminal.Compiled, args)
-			}
-			return runScript(terminal.Interpreted, args)
-		},
+		RunE: func(_ *cobra.Command, args []string) error { return runScript(native, args) },
 	}
-	command.Flags().BoolVar(&native, "native", false, "compile the script with the installed Go, for speed")
+	command.Flags().BoolVar(&native, "native", false, "compile the code at once, and not when it is hot")
 	command.Flags().SetInterspersed(false)
 	return command
 }
 
-func runScript(run terminal.Runner, args []string) error {
-	return interruptibly(func(ctx context.Context) error { return terminal.RunScript(ctx, run, args[0], args[1:]) })
+func runScript(native bool, args []string) error {
+	return interruptibly(func(ctx context.Context) error { return terminal.RunScript(ctx, native, args[0], args[1:]) })
 }
 
 func judgeCommand() *cobra.Command {

@@ -13,7 +13,6 @@ import (
 	"testing"
 )
 
-// One script serves every test here, since each other would cost a link.
 var nativeScript = filepath.Join("testdata", "native.bez")
 
 func nativeCommand(args ...string) *exec.Cmd {
@@ -71,14 +70,13 @@ func TestNativeScript(t *testing.T) {
 	}
 }
 
-func TestNativeScriptWithoutGoIsInterpreted(t *testing.T) {
+func TestNativeScriptNeedsNoGo(t *testing.T) {
 	var stderr bytes.Buffer
 	command := exec.Command("repl", "run", "--native", "-")
-	command.Stdin, command.Stderr = strings.NewReader("H(100) // never compiled\n"), &stderr
+	command.Stdin, command.Stderr = strings.NewReader("H(100)\n"), &stderr
 	command.Env = append(os.Environ(), "PATH="+t.TempDir())
 	stdout, err := command.Output()
-	const want = "warning: the script runs interpreted, because there is no go command on PATH; install go1.26 or later\n"
-	if err != nil || string(stdout) != "2043\n" || stderr.String() != want {
+	if err != nil || string(stdout) != "2043\n" || stderr.Len() > 0 {
 		t.Errorf("output %q, errors %q, %v", stdout, &stderr, err)
 	}
 }

@@ -35,19 +35,29 @@ func TestMain(m *testing.M) {
 	}
 	source, err := io.ReadAll(os.Stdin)
 	if err == nil {
-		err = session.New(session.Options{Stdout: os.Stdout, Stderr: io.Discard}).RunScript(context.Background(), "main.go", source)
+		err = session.New(session.Options{Stdout: os.Stdout, Stderr: io.Discard, Tips: os.Stdout}).RunScript(context.Background(), "main.go", source)
 	}
 	if err != nil {
 		fmt.Println(err)
 	}
 }
 
+// settings are the environments in which each program runs: in each tier, and with a
+// collector that runs all the time, checks its own marks, and spoils what it frees.
+var settings = [][]string{
+	{"BEZOUT_JIT=off"},
+	{"BEZOUT_JIT=loops"},
+	{"BEZOUT_JIT=always", "BEZOUT_OVERFLOW=off"},
+	{"BEZOUT_JIT=always", "GOGC=1", "GODEBUG=gccheckmark=1,clobberfree=1"},
+}
+
 // evaluate returns what the evaluator prints for a program, errors included.
-func evaluate(source string) string {
+func evaluate(source string, setting ...string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), runLimit)
 	defer cancel()
 	command := exec.CommandContext(ctx, os.Args[0])
 	command.Env = append(os.Environ(), evaluatorVariable+"=1", "GORACE=atexit_sleep_ms=0")
+	command.Env = append(command.Env, setting...)
 	command.Stdin = strings.NewReader(source)
 	output, err := command.CombinedOutput()
 	if err != nil {
@@ -89,16 +99,21 @@ func TestEvaluatorAgreesWithCompiler(t *testing.T) {
 			}
 			if err != nil {
 				t.Errorf("program %d, compiled: %v\n%s", seed+uint64(i), err, want)
-			} else if diff := difference(evaluate(source), want); diff != "" {
-				t.Errorf("program %d: %s", seed+uint64(i), diff)
-				saveFailure(t, seed+uint64(i), source)
+				continue
+			}
+			for _, setting := range settings {
+				if diff := difference(evaluate(source, setting...), want); diff != "" {
+					t.Errorf("program %d with %s: %s", seed+uint64(i), setting, diff)
+					saveFailure(t, seed+uint64(i), source, setting)
+					break
+				}
 			}
 		}
 		t.Logf("%d compared", done+len(sources))
 	}
 }
 
-func saveFailure(t *testing.T, seed uint64, source string) {
+func saveFailure(t *testing.T, seed uint64, source string, setting []string) {
 	if *save == "" {
 		return
 	}
@@ -114,7 +129,7 @@ func saveFailure(t *testing.T, seed uint64, source string) {
 				return false
 			}
 			want, err := compiled.run(0)
-			return err == nil && evaluate(candidate) != want
+			return err == nil && evaluate(candidate, setting...) != want
 		})
 	}
 	if err := os.MkdirAll(*save, 0o755); err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/bezout-lab/bezout/internal/compile/lower"
 	"github.com/bezout-lab/bezout/internal/provider"
 	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/run/vm"
 	"github.com/bezout-lab/bezout/internal/show/chart"
 	"github.com/bezout-lab/bezout/solver/progress"
 	"github.com/bezout-lab/bezout/stdlib"
@@ -32,8 +33,8 @@ type Options struct {
 	Modules string
 	// Attended is set if a person is there, who decides when a deadlock ends.
 	Attended bool
-	// SuggestNative says once that a slow cell could be compiled.
-	SuggestNative bool
+	// Tier says when code is compiled. If it is "", $BEZOUT_JIT says.
+	Tier Tier
 }
 
 // An Engine evaluates cells, one call at a time.
@@ -43,7 +44,7 @@ type Engine struct {
 	checker *check.Checker
 	env     *check.Env
 	program *lower.Program
-	native  nativeState
+	runtime *vm.Runtime
 	disk    diskPackages
 	// effects has those of each function, and of each type's methods together.
 	effects  map[string]effects
@@ -60,6 +61,9 @@ func New(options Options) *Engine {
 	if options.MemoryLimit == 0 {
 		options.MemoryLimit = defaultMemoryLimit(options.Stderr)
 	}
+	if options.Tier == "" {
+		options.Tier = setting(options.Stderr, "BEZOUT_JIT", WhenHot, Never, AtOnce, AfterOneTurn)
+	}
 	e := &Engine{options: options, library: stdlib.New(options.Args), input: input}
 	e.library.Add(func(universe *provider.Universe) provider.Provider {
 		e.disk = diskPackages{universe, map[string]*diskPackage{}, map[string]*diskPackage{}, map[string]*diskPackage{}}
@@ -71,13 +75,13 @@ func New(options Options) *Engine {
 }
 
 func (e *Engine) start() {
-	e.env, e.program, e.effects = new(check.Env), lower.New(e.library, e.options.MemoryLimit), map[string]effects{}
+	e.runtime = e.newRuntime()
+	e.env, e.program, e.effects = new(check.Env), lower.New(e.library, e.runtime, e.options.MemoryLimit), map[string]effects{}
 }
 
 // Close stops the goroutines that cells have left running.
 func (e *Engine) Close() {
 	e.stopEarlier()
-	e.native.functions.Close()
 	e.program.Close()
 }
 

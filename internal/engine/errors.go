@@ -119,7 +119,7 @@ func (e *Engine) runError(cause error) error {
 	case *task.Panic:
 		return e.panicError(cause)
 	case *task.Fatal:
-		return &Error{Kind: "error", Message: cause.Error(), report: e.formatFailure(syntax.Problem{Message: cause.Error(), Hint: remedies[cause.Err]}, cause.Trace)}
+		return &Error{Kind: "error", Message: cause.Error(), report: e.formatFailure(syntax.Problem{Message: cause.Error(), Hint: remedyFor(cause.Err)}, cause.Trace)}
 	}
 	if cause == ErrInterrupted {
 		return cause
@@ -135,9 +135,14 @@ func (e *Engine) panicError(p *task.Panic) *Error {
 	return &Error{Kind: "panic", Message: text, report: e.formatFailure(syntax.Problem{Message: "panic: " + text}, p.Trace)}
 }
 
-// remedies says what to try about a fatal error.
-var remedies = map[error]string{
-	task.ErrMapRace: "guard the map with a sync.Mutex, or give each goroutine its own",
+// remedyFor says what to try about a fatal error.
+func remedyFor(err error) string {
+	if _, ok := err.(overflowError); ok {
+		return overflowRemedy
+	} else if err == task.ErrMapRace {
+		return "guard the map with a sync.Mutex, or give each goroutine its own"
+	}
+	return ""
 }
 
 // formatFailure writes a problem at the innermost of calls, and then the chain.

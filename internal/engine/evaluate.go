@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"go/types"
+	"slices"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
 	"github.com/bezout-lab/bezout/internal/compile/lower"
@@ -24,7 +25,7 @@ type Cell struct {
 	Line int
 	// Silent leaves no trace in ans or in a session's history.
 	Silent bool
-	// Native asks for the code to be compiled.
+	// Native asks for the code to be compiled at once, and not when it is hot.
 	Native bool
 }
 
@@ -85,7 +86,7 @@ func (e *Engine) Repeat(ctx context.Context, cell Cell, use func(run func(n int)
 }
 
 // Call runs f, which may call a cell's functions, under all the guards of a cell.
-func (e *Engine) Call(ctx context.Context, f func()) error { return e.run(ctx, false, f) }
+func (e *Engine) Call(ctx context.Context, f func()) error { return e.run(ctx, f) }
 
 // Show puts a value on the screen.
 func (e *Engine) Show(d display.Data) { display.ScreenOr(e.options.Screen, e.options.Stdout).Show(d) }
@@ -115,8 +116,6 @@ type job struct {
 	times    int // that each step is run
 
 	silent, repeated bool
-	// hints allows a word about %%native if a step is slow.
-	hints bool
 
 	// These say how far it has run.
 	started   int // steps
@@ -166,7 +165,7 @@ func (e *Engine) prepare(ctx context.Context, mode check.Mode, show lower.Show, 
 	if err != nil {
 		return nil, err
 	}
-	j = &job{source: files[0], before: e.env, times: 1, silent: mode == check.Silent, hints: e.options.SuggestNative && mode == check.Cell}
+	j = &job{source: files[0], before: e.env, times: 1, silent: mode == check.Silent}
 	for _, p := range uninitialised(imports) {
 		j.warnings = append(j.warnings, p.unit.Warnings...)
 	}
@@ -211,6 +210,7 @@ func (e *Engine) execute(ctx context.Context, j *job) error {
 		j.readInput = e.input.reads.Load() != reads
 		e.program.Sweep(e.env)
 	}()
+	defer e.chooseTier(j.source)()
 	if err := e.initialise(ctx, j.imports); err != nil {
 		return err
 	}
@@ -219,15 +219,12 @@ func (e *Engine) execute(ctx context.Context, j *job) error {
 			return ErrInterrupted
 		}
 		j.started = max(j.started, i+1)
-		e.commit(j.source, step)
-		err := e.updateNative(ctx)
-		if err == nil {
-			err = e.run(ctx, j.hints, func() {
-				for range j.times {
-					step.cell.Run()
-				}
-			})
-		}
+		e.commit(step)
+		err := e.run(ctx, func() {
+			for range j.times {
+				step.cell.Run()
+			}
+		})
 		if err = cmp.Or(e.retract(step), err); err != nil {
 			return err
 		}
@@ -236,13 +233,13 @@ func (e *Engine) execute(ctx context.Context, j *job) error {
 }
 
 // commit declares what a step does, before it runs.
-func (e *Engine) commit(source *syntax.Source, next step) {
-	if next.cell.Commit() {
-		e.native.functions.Rebind()
+func (e *Engine) commit(next step) {
+	if next.cell.Commit() && slices.ContainsFunc(e.earlier, func(t *task.Task) bool { return t.Live() > 0 }) {
+		e.warnf("warning: a type has gained a method while goroutines are running. " +
+			"Its values that they hold in interfaces will not equal new ones; start them again.\n")
 	}
 	e.env = next.unit.Env
 	e.noteEffects(next.unit)
-	e.noteNative(source, next.cell)
 }
 
 // retract takes back the variables whose definitions a step did not reach.
@@ -255,6 +252,6 @@ func (e *Engine) retract(done step) error {
 	if err != nil {
 		return fmt.Errorf("restoring earlier variables: %w", err)
 	}
-	e.commit(nil, step{unit, cell})
+	e.commit(step{unit, cell})
 	return nil
 }

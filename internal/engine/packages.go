@@ -236,7 +236,7 @@ func (e *Engine) initialise(ctx context.Context, all []initialiser) error {
 	for _, next := range all {
 		if !next.pkg.initialised {
 			next.cell.Commit()
-			if err := e.run(ctx, false, next.cell.Run); err != nil {
+			if err := e.run(ctx, next.cell.Run); err != nil {
 				return err
 			}
 			next.pkg.initialised = true

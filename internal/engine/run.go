@@ -60,7 +60,7 @@ func outlive(t *task.Task) {
 }
 
 // run runs f as a new task, until it returns or something stops the task.
-func (e *Engine) run(ctx context.Context, hints bool, f func()) error {
+func (e *Engine) run(ctx context.Context, f func()) error {
 	t := e.newTask(ctx)
 	var leftFirst atomic.Bool // f ended, by returning or panicking, with no other goroutine about
 	done := launch(t, func() {
@@ -69,9 +69,6 @@ func (e *Engine) run(ctx context.Context, hints bool, f func()) error {
 	})
 	ended := func() bool { return isClosed(done) && t.Live() == 0 }
 	e.watchdog.watch(t, ended)
-	if hints {
-		defer e.suggestNative(t)()
-	}
 	e.wait(ctx, t, done)
 	if !t.Stopped() {
 		e.leaveRunning(t)

@@ -1,39 +1,37 @@
-//go:build cgo && (linux || darwin)
-
 package session
 
 import (
-	"os"
 	"testing"
+
+	"github.com/bezout-lab/bezout/internal/engine"
 )
 
-// inPlugin is Go that tells whether the function around it runs as machine code.
-const inPlugin = `regexp.MustCompile("^(.*\\n){0,12}cell[0-9a-f]{64}").Match(debug.Stack())`
+// isCompiled is Go that tells whether the function around it runs as machine code.
+const isCompiled = `regexp.MustCompile("^(.*\\n){0,6}.*jit/stack").Match(debug.Stack())`
 
-func TestAReplayKeepsCellsCompiled(t *testing.T) {
+func TestAReplayKeepsTheWishToCompile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	u := newTypist(t, "")
-	u.enter("func earlier() bool { return "+inPlugin+" }", "func plain() bool { return "+inPlugin+" }",
-		"%%native\nfunc fast() bool { return "+inPlugin+" }\nconst text = `\n// %%\n`\n// %%\nloop := false\nfor range 1 { loop = "+inPlugin+" }\n%time _ = earlier()",
-		"// %%native\nfunc later() bool { return "+inPlugin+" }", "%save work.bez")
-	const question, answer = "fmt.Println(earlier(), plain(), fast(), loop, later(), len(text))", "true false true true false 7"
-	u.expect(question, answer)
-
+	u.enter("func f() bool { return "+isCompiled+" }", "%%native\nconst text = `\n// %%\n`\n// %%\nfast := f()", "%save work.bez")
 	for _, path := range []string{"work.bez", "again.bez"} {
 		replay := newTypist(t, "")
 		replay.expect("%load "+path, "")
-		replay.expect(question, answer)
+		replay.expect("fmt.Println(fast, len(text))", "true 7")
 		replay.enter("%reset", "%load "+path, "%save again.bez")
 	}
+}
+
+func TestOnlyARealDirectiveCompilesAtOnce(t *testing.T) {
+	for before, want := range map[string]string{"": "false", "//bezout:native\n": "true", "// %%native\n": "false", "_ = `\n//bezout:native\n`\n": "false"} {
+		newTypist(t, "").expect(before+isCompiled, want)
+	}
+	newTypistWith(t, Options{Tier: engine.Never}).expect("%%native\n"+isCompiled, "false")
 }
 
 func TestMagicsInANativeCell(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const times = `wall time [^\n]*\n`
-	const declaration = "func f() bool { return " + inPlugin + " }\n"
-	if err := os.WriteFile("f.bez", []byte(declaration), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	const declaration = "func f() bool { return " + isCompiled + " }\n"
 	for code, want := range map[string]string{
 		"%%time\n%%native\n" + declaration + "f()":                           times + "true",
 		"%%native\n%%time\n" + declaration + "f()":                           times + "true",
@@ -45,21 +43,13 @@ func TestMagicsInANativeCell(t *testing.T) {
 	} {
 		newTypist(t, "").expect(code, want)
 	}
-	u := newTypist(t, "")
-	u.enter("%%native\n%load f.bez")
-	u.expect("f()", "true")
 }
 
-func TestWhatLaterCellsMakeOfANativeCellIsCompiled(t *testing.T) {
+func TestHotCodeIsCompiledUnasked(t *testing.T) {
 	u := newTypist(t, "")
-	u.enter("func plain[T any]() bool { return "+inPlugin+" }", `%%native
-		func generic[T any]() bool { return `+inPlugin+` }
-		type box[T any] struct{}
-		func (box[T]) holds() bool { return `+inPlugin+` }
-		type walker int
-		func (walker) depth() int { return strings.Count(string(debug.Stack()), "internal/run/vm.") }
-		func through(w interface{ depth() int }) int { return w.depth() - walker(0).depth() }`)
-	u.expect("fmt.Println(generic[int](), box[string]{}.holds(), plain[int](), through(walker(1)))", "true true false 0")
-	u.enter("func generic[T any]() bool { return " + inPlugin + " || false }")
-	u.expect("generic[int]()", "false")
+	u.enter("func f(ask bool) bool { return ask && " + isCompiled + " }")
+	u.expect("f(true)", "false")
+	u.expect("for range 2000 { f(false) }", "")
+	u.expect("f(true)", "true")
+	u.expect("for i := range 2000 { if i%1999 == 0 { fmt.Println("+isCompiled+") } }", "false\ntrue")
 }

@@ -11,29 +11,13 @@ import (
 	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
 
-// timed runs f, and tells apart the time that it spent compiling native code.
-func (s *Session) timed(f func()) (running, building time.Duration) {
-	start, built := time.Now(), s.Building()
-	f()
-	building = s.Building() - built
-	return time.Since(start) - building, building
-}
-
-// briefBuild is the most compiling that is not worth a mention.
-const briefBuild = 50 * time.Millisecond
-
 func (s *Session) magicTime(ctx context.Context, code string, cell Cell) (result Result, err error) {
 	cell.Code = code
-	cpu := cpuTime()
-	running, building := s.timed(func() { result, err = s.evalParts(ctx, cell) })
-	if err != nil {
+	start, cpu := time.Now(), cpuTime()
+	if result, err = s.evalParts(ctx, cell); err != nil {
 		return result, err
 	}
-	report := fmt.Sprintf("wall time %s, CPU time %s", formatDuration(running.Seconds()), formatDuration((cpuTime() - cpu).Seconds()))
-	if building > briefBuild {
-		report += fmt.Sprintf(", after %s of compiling", formatDuration(building.Seconds()))
-	}
-	s.printf("%s\n", report)
+	s.printf("wall time %s, CPU time %s\n", formatDuration(time.Since(start).Seconds()), formatDuration((cpuTime() - cpu).Seconds()))
 	return result, nil
 }
 
@@ -58,14 +42,15 @@ func (s *Session) magicTimeit(ctx context.Context, code string, cell Cell) (Resu
 }
 
 // timeRounds finds how many runs fill a round, and reports on several such rounds.
-func (s *Session) timeRounds(run func(n int) error) (err error) {
+func (s *Session) timeRounds(run func(n int) error) error {
 	var rounds []float64 // seconds a run
 	runs := 1
 	for spent := time.Duration(0); len(rounds) < timeitRounds && spent < timeitBudget; {
-		took, _ := s.timed(func() { err = run(runs) })
-		if err != nil {
+		start := time.Now()
+		if err := run(runs); err != nil {
 			return err
 		}
+		took := time.Since(start)
 		if len(rounds) == 0 && took < timeitRound && runs < timeitRuns {
 			growth := min(100, 1.2*float64(timeitRound)/float64(max(took, 1)))
 			runs = min(int(float64(runs)*growth)+1, timeitRuns)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/bezout-lab/bezout/internal/engine"
 )
 
 // A capture collects what goroutines write.
@@ -35,9 +38,9 @@ func (c *capture) String() string {
 }
 
 // runProgram returns both of a program's output streams as one.
-func runProgram(path string, source []byte) (string, error) {
+func runProgram(path string, source []byte, tier engine.Tier) (string, error) {
 	var output capture
-	s := New(Options{Stdout: &output, Stderr: &output, Args: []string{path}})
+	s := New(Options{Stdout: &output, Stderr: &output, Args: []string{path}, Tier: tier})
 	defer s.Close()
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	defer cancel()
@@ -56,13 +59,18 @@ func readFile(t *testing.T, path string) []byte {
 
 // Each NAME.out is what NAME.go prints when the Go compiler builds it.
 func TestProgramsPrintWhatTheCompilerPrints(t *testing.T) {
+	t.Setenv("BEZOUT_OVERFLOW", "off")
+	inEachTier(t, checkPrograms)
+}
+
+func checkPrograms(t *testing.T, tier engine.Tier) {
 	paths, _ := filepath.Glob("testdata/programs/*.go")
 	if len(paths) == 0 {
 		t.Fatal("no programs")
 	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			got, err := runProgram(path, readFile(t, path))
+			got, err := runProgram(path, readFile(t, path), tier)
 			if err != nil {
 				t.Error(err)
 			}
@@ -82,6 +90,7 @@ var (
 // yaegi's own test programs are run where its module keeps them. A stated output
 // is what yaegi prints, so wherever ours differs the compiler decides.
 func TestYaegisPrograms(t *testing.T) {
+	t.Setenv("BEZOUT_OVERFLOW", "off")
 	dir, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/traefik/yaegi").Output()
 	if err != nil {
 		t.Fatal(err)
@@ -95,7 +104,15 @@ func TestYaegisPrograms(t *testing.T) {
 		if stated == nil || foreignPath.Match(source) || strings.HasPrefix(filepath.Base(path), "restricted") {
 			continue
 		}
-		got, err := runProgram(path, source)
+		got, err := runProgram(path, source, engine.Never)
+		for _, tier := range []engine.Tier{engine.AtOnce, engine.AfterOneTurn} {
+			if bytes.Contains(source, []byte("Listen(")) { // its port is still taken
+				break
+			}
+			if other, otherErr := runProgram(path, source, tier); other != got || fmt.Sprint(otherErr) != fmt.Sprint(err) {
+				t.Errorf("%s with BEZOUT_JIT=%s: error %v, interpreted %v\n-interpreted +compiled:\n%s", filepath.Base(path), tier, otherErr, err, cmp.Diff(got, other))
+			}
+		}
 		if err == nil && strings.TrimSpace(got) == strings.TrimSpace(commentStart.ReplaceAllString(string(stated[1]), "")) {
 			asStated++
 			continue

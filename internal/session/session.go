@@ -38,8 +38,8 @@ type Options struct {
 	Attended bool
 	// OnTerminal gives shell commands the process's own terminal.
 	OnTerminal bool
-	// SuggestNative says once, on Stderr, that a slow cell could be compiled.
-	SuggestNative bool
+	// Tier says when code is compiled. If it is "", $BEZOUT_JIT says.
+	Tier engine.Tier
 }
 
 // These are the engine's, so that a front end needs only this package.
@@ -83,7 +83,7 @@ func New(options Options) *Session {
 	return &Session{options: options, Engine: engine.New(engine.Options{
 		Env:  task.Env{Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Screen: options.Screen, MemoryLimit: options.MemoryLimit},
 		Tips: options.Tips, Progress: options.Progress, Args: options.Args, Modules: modulesDir(),
-		Attended: options.Attended, SuggestNative: options.SuggestNative,
+		Attended: options.Attended, Tier: options.Tier,
 	})}
 }
 

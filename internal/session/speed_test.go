@@ -49,21 +49,3 @@ func BenchmarkCell(b *testing.B) {
 		})
 	}
 }
-
-// BenchmarkNativeCell times a cell that has never been compiled, and then the
-// same again.
-func BenchmarkNativeCell(b *testing.B) {
-	var again time.Duration
-	for b.Loop() {
-		const code = "%%%%native\nfunc f(n int) int { if n < 2 { return %d }; return f(n-1) + f(n-2) }"
-		s, unique := New(Options{}), time.Now().UnixNano()
-		mustEval(b, s, code, unique)
-		b.StopTimer()
-		began := time.Now()
-		mustEval(b, s, code, unique)
-		again += time.Since(began)
-		s.Close()
-		b.StartTimer()
-	}
-	b.ReportMetric(again.Seconds()*1000/float64(b.N), "ms/unchanged")
-}

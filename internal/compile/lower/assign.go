@@ -5,7 +5,7 @@ import (
 	"go/token"
 	"go/types"
 
-	"github.com/bezout-lab/bezout/internal/run/vm"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 )
 
 // A destination is the left side of an assignment, with its operands evaluated.
@@ -102,6 +102,7 @@ func (f *function) assignment(s *ast.AssignStmt) {
 		return
 	}
 	op := s.Tok - token.ADD_ASSIGN + token.ADD
+	f.markOperands(op, s.Rhs[0])
 	f.order(s.Lhs[0], s.Rhs[0])
 	f.update(s.Lhs[0], s.TokPos, op, func(x value) value { return f.operand(x, op, s.Rhs[0]) })
 }
@@ -122,15 +123,15 @@ func (f *function) update(e ast.Expr, pos token.Pos, op token.Token, operand fun
 		x := f.value(e)
 		y := operand(x)
 		f.b.Pos = pos
-		f.operate(x, op, y, x.slot)
+		f.operate(x, op, y, x.slot, f.overflowOf(e, op, x.typ))
 		return
 	}
 	m, key := f.mapEntry(index)
 	x := f.temp(elemOf(m.typ))
-	f.b.MapIndex(x.slot, m.slot, key.slot)
+	f.b.MapIndex(x.slot, ir.None, m.slot, key.slot)
 	y := operand(x)
 	f.b.Pos = pos
-	f.operate(x, op, y, x.slot)
+	f.operate(x, op, y, x.slot, f.overflowOf(e, op, x.typ))
 	f.b.Pos = index.Lbrack
 	f.b.MapStore(m.slot, key.slot, x.slot)
 }
@@ -151,7 +152,7 @@ func (f *function) assign(left, right []ast.Expr) {
 func (f *function) evaluateInto(variable value, e ast.Expr) {
 	hint := variable.slot
 	if types.IsInterface(variable.typ) {
-		hint = vm.None
+		hint = ir.None
 	}
 	f.b.Move(variable.slot, f.assignable(f.evaluate(e, hint), variable.typ).slot)
 }
@@ -161,7 +162,7 @@ func (f *function) assignValues(left []ast.Expr, values []value) {
 	destinations := make([]destination, len(left))
 	for i, e := range left {
 		destinations[i] = f.destination(e, i > 0)
-		if i > 0 && values[i].slot != vm.None {
+		if i > 0 && values[i].slot != ir.None {
 			values[i] = f.copyOf(values[i])
 		}
 	}
@@ -196,7 +197,7 @@ func (f *function) returnStatement(s *ast.ReturnStmt) {
 		f.order(s.Results...)
 		values := f.spread(s.Results)
 		for i, x := range values {
-			if i > 0 && results[0].Name() != "" && x.slot != vm.None {
+			if i > 0 && results[0].Name() != "" && x.slot != ir.None {
 				values[i] = f.copyOf(x)
 			}
 		}

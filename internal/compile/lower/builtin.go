@@ -6,8 +6,8 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/run/task"
-	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // builtinName returns the built-in function that e calls, if any.
@@ -40,10 +40,10 @@ func (f *function) statementBuiltin(name string, e *ast.CallExpr) invocation {
 	case "panic":
 		operands[0] = f.assignable(args[0], anyType).slot
 	case "print", "println":
-		operands = []vm.Slot{f.boxAll(args)}
+		operands = []ir.Slot{f.boxAll(args)}
 	}
-	return invocation{operands, func(f *function, args, results []vm.Slot) {
-		result := func(t types.Type) vm.Slot { return append(results, f.temp(t).slot)[0] }
+	return invocation{operands, func(f *function, args, results []ir.Slot) {
+		result := func(t types.Type) ir.Slot { return append(results, f.temp(t).slot)[0] }
 		switch name {
 		case "clear":
 			f.b.Clear(args[0])
@@ -58,13 +58,13 @@ func (f *function) statementBuiltin(name string, e *ast.CallExpr) invocation {
 		case "recover":
 			f.b.Recover(result(anyType))
 		default:
-			vm.Do(f.b, func(values []any) { task.Print(values, name == "println") }, args[0])
+			f.apply(name, func(values []any) { task.Print(values, name == "println") }, ir.None, args[0])
 		}
 	}}
 }
 
 // builtin lowers the built-in functions that are only expressions.
-func (f *function) builtin(name string, e *ast.CallExpr, hint vm.Slot) value {
+func (f *function) builtin(name string, e *ast.CallExpr, hint ir.Slot) value {
 	t := f.typeOfExpr(e)
 	f.order(e.Args...)
 	switch name {
@@ -93,7 +93,7 @@ func (f *function) builtin(name string, e *ast.CallExpr, hint vm.Slot) value {
 		return f.extreme(args, token.GTR, t)
 	case "complex":
 		z, wide := f.temp(types.Typ[types.Complex128]), types.Typ[types.Float64]
-		vm.Apply2(f.b, z.slot, func(x, y float64) complex128 { return complex(x, y) }, f.convert(args[0], wide).slot, f.convert(args[1], wide).slot)
+		f.apply(name, func(x, y float64) complex128 { return complex(x, y) }, z.slot, f.convert(args[0], wide).slot, f.convert(args[1], wide).slot)
 		return f.convert(z, t)
 	case "real":
 		return f.copyOf(value{f.b.Part(args[0].slot, 0, f.typeOf(t)), t})
@@ -104,7 +104,7 @@ func (f *function) builtin(name string, e *ast.CallExpr, hint vm.Slot) value {
 }
 
 func (f *function) make(e *ast.CallExpr, t types.Type) value {
-	sizes := []vm.Slot{f.zero(intType).slot}
+	sizes := []ir.Slot{f.zero(intType).slot}
 	for _, arg := range e.Args[1:] {
 		sizes = append(sizes, f.size(arg))
 	}
@@ -142,7 +142,7 @@ func (f *function) append(args []value, ellipsis bool, dst value) value {
 	to := f.assignable(args[0], dst.typ)
 	if ellipsis {
 		more := args[1]
-		if more.slot == vm.None {
+		if more.slot == ir.None {
 			more = f.zero(dst.typ)
 		}
 		f.b.AppendAll(dst.slot, to.slot, more.slot)
@@ -167,7 +167,7 @@ func (f *function) extreme(args []value, op token.Token, t types.Type) value {
 		}
 		best := f.copyOf(f.convert(args[0], wide))
 		for _, x := range args[1:] {
-			vm.Apply2(f.b, best.slot, pick, best.slot, f.convert(x, wide).slot)
+			f.apply("extreme", pick, best.slot, best.slot, f.convert(x, wide).slot)
 		}
 		return f.convert(best, t)
 	}

@@ -5,22 +5,22 @@ import (
 	"go/types"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/exact"
-	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // An invocation is a call whose operands have been evaluated. It can be made on
 // the spot, or from a closure that has captured them.
 type invocation struct {
-	operands []vm.Slot
+	operands []ir.Slot
 	// emit makes the call in f, where the operands are args. Results may be nil.
-	emit func(f *function, args, results []vm.Slot)
+	emit func(f *function, args, results []ir.Slot)
 }
 
 // callFirst calls the func value that is the first operand.
-func callFirst(f *function, args, results []vm.Slot) { f.b.CallValue(args[0], args[1:], results) }
+func callFirst(f *function, args, results []ir.Slot) { f.b.CallValue(args[0], args[1:], results) }
 
-func (f *function) call(e *ast.CallExpr, hint vm.Slot) []value {
+func (f *function) call(e *ast.CallExpr, hint ir.Slot) []value {
 	if f.info.Types[e.Fun].IsType() {
 		return []value{f.conversion(e.Args[0], f.typeOfExpr(e), hint)}
 	}
@@ -44,8 +44,8 @@ func (f *function) call(e *ast.CallExpr, hint vm.Slot) []value {
 	return results
 }
 
-func slotsOf(values []value) []vm.Slot {
-	slots := make([]vm.Slot, len(values))
+func slotsOf(values []value) []ir.Slot {
+	slots := make([]ir.Slot, len(values))
 	for i, x := range values {
 		slots[i] = x.slot
 	}
@@ -73,7 +73,7 @@ func (f *function) prepare(e *ast.CallExpr) invocation {
 		f.b.Pos = selector.Sel.Pos()
 		call, _ = f.method(receiver, f.info.Selections[selector].Obj().(*types.Func))
 	} else {
-		call = invocation{[]vm.Slot{f.value(e.Fun).slot}, callFirst}
+		call = invocation{[]ir.Slot{f.value(e.Fun).slot}, callFirst}
 	}
 	call.operands = append(call.operands, f.arguments(e, sig)...)
 	return call
@@ -106,13 +106,13 @@ func (f *function) orderArguments(e *ast.CallExpr, sig *types.Signature) {
 func (f *function) spread(list []ast.Expr) []value {
 	var values []value
 	for _, e := range list {
-		values = append(values, f.values(e, vm.None)...)
+		values = append(values, f.values(e, ir.None)...)
 	}
 	return values
 }
 
 // arguments returns one slot for each parameter.
-func (f *function) arguments(e *ast.CallExpr, sig *types.Signature) []vm.Slot {
+func (f *function) arguments(e *ast.CallExpr, sig *types.Signature) []ir.Slot {
 	values := f.spread(e.Args)
 	if last := sig.Params().Len() - 1; sig.Variadic() && !e.Ellipsis.IsValid() {
 		rest := f.zero(sig.Params().At(last).Type())
@@ -129,7 +129,7 @@ func (f *function) arguments(e *ast.CallExpr, sig *types.Signature) []vm.Slot {
 
 // bind returns a func value of type sig that makes the call, with copies of its
 // operands and then its own parameters.
-func (f *function) bind(call invocation, sig *types.Signature, role vm.Role) value {
+func (f *function) bind(call invocation, sig *types.Signature, role ir.Role) value {
 	g := f.inner(f.name, role)
 	inner := invocation{emit: call.emit}
 	for _, operand := range call.operands {
@@ -143,29 +143,29 @@ func (f *function) bind(call invocation, sig *types.Signature, role vm.Role) val
 }
 
 // thunk returns a func() that makes a call of a go or defer statement.
-func (f *function) thunk(e *ast.CallExpr) vm.Slot {
+func (f *function) thunk(e *ast.CallExpr) ir.Slot {
 	if literal, ok := ast.Unparen(e.Fun).(*ast.FuncLit); ok && types.Identical(f.typeOfExpr(literal), thunkType) {
 		return f.value(literal).slot
 	}
-	role := vm.Wrapper
+	role := ir.Wrapper
 	// An interrupt skips deferred calls, but must not leave a variable's mutex locked.
 	if selector, ok := ast.Unparen(e.Fun).(*ast.SelectorExpr); ok && f.isMethodValue(selector) {
 		if method := f.info.Uses[selector.Sel]; method.Pkg() != nil && method.Pkg().Path() == "sync" && (method.Name() == "Unlock" || method.Name() == "RUnlock") {
-			role = vm.Cleanup
+			role = ir.Cleanup
 		}
 	}
 	return f.bind(f.prepare(e), thunkType, role).slot
 }
 
 func (f *function) intrinsic(name check.Intrinsic, e *ast.CallExpr) value {
-	x, t := f.evaluate(e.Args[0], vm.None), f.typeOfExpr(e)
+	x, t := f.evaluate(e.Args[0], ir.None), f.typeOfExpr(e)
 	f.b.Pos = e.Pos()
 	dst := f.temp(t)
 	switch name {
 	case check.FromBig:
-		vm.Apply(f.b, dst.slot, exact.FromBig, x.slot)
+		f.apply("Int of a big.Int", exact.FromBig, dst.slot, x.slot)
 	case check.FromWholeFloat:
-		vm.Apply(f.b, dst.slot, exact.FromWholeFloat, x.slot)
+		f.apply("Int of a whole float", exact.FromWholeFloat, dst.slot, x.slot)
 	default:
 		f.b.Move(dst.slot, f.assignable(x, t).slot)
 	}

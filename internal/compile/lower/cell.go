@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/run/task"
-	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // lowerBody makes a function of a unit's top-level statements.
@@ -16,12 +16,12 @@ func (p *Program) lowerBody(cell *Cell, unit *check.Unit, show Show) {
 	for _, v := range unit.Variables {
 		cell.defined[v] = new(atomic.Bool)
 	}
-	f := p.newFunction("", vm.User)
+	f := p.newFunction("", ir.User)
 	defer locate(&f.b.Pos)
-	f.info = unit.Info
+	f.info, f.foreign = unit.Info, unit.Foreign
 	markDefined := func(v *types.Var) {
 		if defined := cell.defined[v]; defined != nil {
-			f.b.Notify(func() { defined.Store(true) })
+			f.apply("note definition", func() { defined.Store(true) }, ir.None)
 		}
 	}
 	body := &ast.BlockStmt{List: unit.Body}
@@ -37,12 +37,12 @@ func (p *Program) lowerBody(cell *Cell, unit *check.Unit, show Show) {
 			}
 			f.b.Pos = e.Pos()
 			routine := check.Routine(f.info, e.X)
-			vm.Do(f.b, func(values []any) { show(values, routine) }, f.boxAll(values))
+			f.apply("show", func(values []any) { show(values, routine) }, ir.None, f.boxAll(values))
 			return
 		}
 		f.statement(s)
 		if unit.Revises[s] {
-			f.b.Notify(task.Revise)
+			f.apply("note revision", task.Revise, ir.None)
 		}
 		if decl, ok := s.(*ast.DeclStmt); ok {
 			for _, spec := range decl.Decl.(*ast.GenDecl).Specs {
@@ -56,12 +56,11 @@ func (p *Program) lowerBody(cell *Cell, unit *check.Unit, show Show) {
 			}
 		}
 	})
-	cell.Body = new(vm.Function)
-	cell.Body.Define(f.b.Finish())
-	cell.run = cell.Body.Value(reflect.TypeFor[func()]()).Interface().(func())
+	cell.body = p.runtime.NewFunction("")
+	cell.body.Define(f.b.Finish())
 }
 
 // boxAll returns a []any of values.
-func (f *function) boxAll(values []value) vm.Slot {
+func (f *function) boxAll(values []value) ir.Slot {
 	return f.pack(types.NewSlice(anyType), values).slot
 }

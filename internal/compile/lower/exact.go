@@ -7,8 +7,8 @@ import (
 	"reflect"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/exact"
-	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // Operators and conversions on Int, Rat and the like come from package exact's table.
@@ -25,23 +25,12 @@ func (f *function) exactOperation(dst value, op token.Token, operands ...value) 
 	if fn == nil {
 		refuse("operator %s is not defined on %s", op, row.Name)
 	}
-	f.callExact(dst, fn, operands...)
-}
-
-func (f *function) callExact(dst value, fn any, operands ...value) {
-	switch fn := fn.(type) {
-	case func(x, y exact.Int) exact.Int:
-		vm.Apply2(f.b, dst.slot, fn, operands[0].slot, operands[1].slot)
-	case func(x, y exact.Int) bool:
-		vm.Apply2(f.b, dst.slot, fn, operands[0].slot, operands[1].slot)
-	default:
-		f.b.CallValue(f.b.Constant(reflect.ValueOf(fn)), slotsOf(operands), []vm.Slot{dst.slot})
-	}
+	f.b.Exact(dst.slot, op, reflect.ValueOf(fn), slotsOf(operands)...)
 }
 
 // modularProduct lowers a*b % m and (a*b + c) % m on Ints as one operation, whose
 // product need not be allocated. It reports whether e has that form.
-func (f *function) modularProduct(e *ast.BinaryExpr, hint vm.Slot) (value, bool) {
+func (f *function) modularProduct(e *ast.BinaryExpr, hint ir.Slot) (value, bool) {
 	t := f.typeOfExpr(e)
 	if e.Op != token.REM || !check.IsInt(t) {
 		return value{}, false
@@ -66,7 +55,7 @@ func (f *function) modularProduct(e *ast.BinaryExpr, hint vm.Slot) (value, bool)
 	}
 	m, dst := f.value(e.Y), f.into(hint, t)
 	f.b.Pos = e.OpPos
-	f.callExact(dst, exact.MulAddMod, a, b, c, m)
+	f.b.ExactMulMod(dst.slot, a.slot, b.slot, c.slot, m.slot, reflect.ValueOf(exact.MulAddMod))
 	return dst, true
 }
 
@@ -96,7 +85,7 @@ func (f *function) exactConversion(dst, x value) {
 	}
 	switch direct := exact.Conversion(from, to); {
 	case direct != nil:
-		f.callExact(dst, direct, x)
+		f.b.ExactConvert(dst.slot, x.slot, 0, reflect.ValueOf(direct))
 	case is(x.typ, types.IsInteger):
 		f.exactConversion(dst, f.convert(x, f.library.Int()))
 	default:
@@ -108,10 +97,10 @@ func (f *function) exactConversion(dst, x value) {
 func (f *function) narrow(dst, x value) {
 	bits, name := f.typeOf(dst.typ).Bits(), check.TypeString(dst.typ)
 	wide := f.temp(widest(dst.typ))
+	fit := reflect.ValueOf(func(x exact.Int) int64 { return exact.ToInt64(x, bits, name) })
 	if is(dst.typ, types.IsUnsigned) {
-		vm.Apply(f.b, wide.slot, func(x exact.Int) uint64 { return exact.ToUint64(x, bits, name) }, x.slot)
-	} else {
-		vm.Apply(f.b, wide.slot, func(x exact.Int) int64 { return exact.ToInt64(x, bits, name) }, x.slot)
+		fit = reflect.ValueOf(func(x exact.Int) uint64 { return exact.ToUint64(x, bits, name) })
 	}
+	f.b.ExactConvert(wide.slot, x.slot, bits, fit)
 	f.b.Convert(dst.slot, wide.slot)
 }

@@ -8,18 +8,19 @@ import (
 	"slices"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // value lowers an expression whose early parts have been evaluated. For an
 // addressable expression, the result is the variable itself.
-func (f *function) value(e ast.Expr) value { return f.values(e, vm.None)[0] }
+func (f *function) value(e ast.Expr) value { return f.values(e, ir.None)[0] }
 
 // valueAs is value, converted as by an assignment to type t.
 func (f *function) valueAs(e ast.Expr, t types.Type) value { return f.assignable(f.value(e), t) }
 
 // values lowers e. If it has one value, its last operation may write that to hint.
-func (f *function) values(e ast.Expr, hint vm.Slot) []value {
+func (f *function) values(e ast.Expr, hint ir.Slot) []value {
 	f.checkInterrupt()
 	if ready, ok := f.ready[e]; ok {
 		delete(f.ready, e)
@@ -43,7 +44,7 @@ func (f *function) values(e ast.Expr, hint vm.Slot) []value {
 		if twoValued {
 			m, key := f.mapEntry(e)
 			elem, ok := f.temp(elemOf(m.typ)), f.temp(boolType)
-			f.b.MapLookup(elem.slot, ok.slot, m.slot, key.slot)
+			f.b.MapIndex(elem.slot, ok.slot, m.slot, key.slot)
 			return []value{elem, ok}
 		}
 	case *ast.UnaryExpr:
@@ -61,7 +62,7 @@ func (f *function) values(e ast.Expr, hint vm.Slot) []value {
 	return []value{f.single(e, hint)}
 }
 
-func (f *function) single(e ast.Expr, hint vm.Slot) value {
+func (f *function) single(e ast.Expr, hint ir.Slot) value {
 	switch e := e.(type) {
 	case *ast.Ident:
 		return f.named(e, e)
@@ -96,22 +97,22 @@ func (f *function) single(e ast.Expr, hint vm.Slot) value {
 func (f *function) named(id *ast.Ident, e ast.Expr) value {
 	switch obj := f.info.ObjectOf(id).(type) {
 	case *types.Nil:
-		return value{vm.None, types.Typ[types.UntypedNil]}
+		return value{ir.None, types.Typ[types.UntypedNil]}
 	case *types.Var:
 		f.b.Pos = e.Pos()
 		return f.variableOf(obj)
 	}
 	f.b.Pos = e.Pos()
 	c, sig := f.static(id)
-	if c.interpreted == nil {
+	if c.lowered == nil {
 		return value{f.b.Constant(c.compiled), sig}
 	}
-	return f.funcValue(c.interpreted, sig)
+	return f.funcValue(c.lowered, sig)
 }
 
 func (f *function) funcValue(fn *vm.Function, t types.Type) value {
 	dst := f.temp(t)
-	f.b.FuncValue(dst.slot, fn)
+	f.b.Closure(dst.slot, fn, nil)
 	return dst
 }
 
@@ -157,7 +158,7 @@ func (f *function) selector(e *ast.SelectorExpr) value {
 	f.b.Pos = e.Sel.Pos()
 	if selection.Kind() == types.MethodVal {
 		bound, sig := f.method(x, selection.Obj().(*types.Func))
-		return f.bind(bound, sig, vm.Wrapper)
+		return f.bind(bound, sig, ir.Wrapper)
 	}
 	for _, i := range selection.Index() {
 		x = f.field(x, i)
@@ -193,11 +194,11 @@ func (f *function) mapEntry(e *ast.IndexExpr) (m, key value) {
 	return m, f.keyIn(m, key)
 }
 
-func (f *function) index(e *ast.IndexExpr, hint vm.Slot) value {
+func (f *function) index(e *ast.IndexExpr, hint ir.Slot) value {
 	if isA[*types.Map](f.typeOfExpr(e.X)) {
 		m, key := f.mapEntry(e)
 		dst := f.into(hint, elemOf(m.typ))
-		f.b.MapIndex(dst.slot, m.slot, key.slot)
+		f.b.MapIndex(dst.slot, ir.None, m.slot, key.slot)
 		return dst
 	}
 	x, i := f.value(e.X), f.value(e.Index)
@@ -220,7 +221,7 @@ func (f *function) element(x, i value) value {
 	return value{f.b.Index(x.slot, i.slot), t}
 }
 
-func (f *function) slice(e *ast.SliceExpr, hint vm.Slot) value {
+func (f *function) slice(e *ast.SliceExpr, hint ir.Slot) value {
 	f.order(e.X, e.Low, e.High, e.Max)
 	x := f.value(e.X)
 	low, high, limit := f.bound(e.Low), f.bound(e.High), f.bound(e.Max)
@@ -234,10 +235,10 @@ func (f *function) slice(e *ast.SliceExpr, hint vm.Slot) value {
 }
 
 // bound returns a slice bound, which may be absent. Only its panic tells an unsigned one.
-func (f *function) bound(e ast.Expr) vm.Slot {
+func (f *function) bound(e ast.Expr) ir.Slot {
 	switch {
 	case e == nil:
-		return vm.None
+		return ir.None
 	case is(f.typeOfExpr(e), types.IsUnsigned):
 		return f.convert(f.value(e), types.Typ[types.Uint]).slot
 	}
@@ -245,7 +246,7 @@ func (f *function) bound(e ast.Expr) vm.Slot {
 }
 
 // size returns e, of any integer type, as an int.
-func (f *function) size(e ast.Expr) vm.Slot {
+func (f *function) size(e ast.Expr) ir.Slot {
 	if c := f.info.Types[e].Value; c != nil && !check.IsInt(f.typeOfExpr(e)) {
 		return f.constant(c, intType).slot
 	}

@@ -7,13 +7,13 @@ import (
 	"reflect"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
-	"github.com/bezout-lab/bezout/internal/run/vm"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 )
 
 // A value is a slot with its Go type. The slot may be a variable, or a part of
 // one, and no copy.
 type value struct {
-	slot vm.Slot
+	slot ir.Slot
 	typ  types.Type
 }
 
@@ -21,26 +21,26 @@ type value struct {
 type function struct {
 	*Program
 	*declaration
-	b    *vm.Builder
+	b    *ir.Builder
 	name string
-	role vm.Role
+	role ir.Role
 
 	// parent is the function around a closure; captured are its slots that the closure shares.
 	parent   *function
-	captured []vm.Slot
+	captured []ir.Slot
 
-	slots     map[*types.Var]vm.Slot
-	constants map[constantKey]vm.Slot
-	busy      []vm.Slot
-	free      map[reflect.Type][]vm.Slot
+	slots     map[*types.Var]ir.Slot
+	constants map[constantKey]ir.Slot
+	busy      []ir.Slot
+	free      map[reflect.Type][]ir.Slot
 	// ready holds the expressions that order has evaluated ahead of the rest.
 	ready map[ast.Expr][]value
 
 	results []*types.Var
 	defers  *types.Var
-	exit    vm.Label
+	exit    ir.Label
 	targets []target
-	labels  map[types.Object]vm.Label
+	labels  map[types.Object]ir.Label
 	// loop is set if the function is the body of a range over a function.
 	loop *funcLoop
 }
@@ -50,20 +50,24 @@ type declaration struct {
 	info    *types.Info
 	subst   *substitution
 	escapes map[*types.Var]bool
+	// foreign is set for code of another module, whose overflow is its author's business.
+	foreign bool
+	// wrapping holds the arithmetic that is checked less than fully for overflow.
+	wrapping map[ast.Expr]ir.Overflow
 }
 
-func (p *Program) newFunction(name string, role vm.Role) *function {
+func (p *Program) newFunction(name string, role ir.Role) *function {
 	f := &function{
-		Program: p, declaration: &declaration{}, b: vm.NewBuilder(name, role), name: name, role: role,
-		slots: map[*types.Var]vm.Slot{}, constants: map[constantKey]vm.Slot{}, free: map[reflect.Type][]vm.Slot{},
-		ready: map[ast.Expr][]value{}, labels: map[types.Object]vm.Label{},
+		Program: p, declaration: &declaration{wrapping: map[ast.Expr]ir.Overflow{}}, b: ir.NewBuilder(name, role), name: name, role: role,
+		slots: map[*types.Var]ir.Slot{}, constants: map[constantKey]ir.Slot{}, free: map[reflect.Type][]ir.Slot{},
+		ready: map[ast.Expr][]value{}, labels: map[types.Object]ir.Label{},
 	}
 	f.exit = f.b.NewLabel()
 	return f
 }
 
 // inner starts a closure of f.
-func (f *function) inner(name string, role vm.Role) *function {
+func (f *function) inner(name string, role ir.Role) *function {
 	g := f.newFunction(name, role)
 	g.declaration, g.parent, g.b.Pos = f.declaration, f, f.b.Pos
 	return g
@@ -71,18 +75,24 @@ func (f *function) inner(name string, role vm.Role) *function {
 
 // closure returns the func value of g, which inner started.
 func (f *function) closure(g *function, t types.Type) value {
-	dst := f.temp(t)
-	f.b.Closure(dst.slot, g.b.Finish(), g.captured)
+	dst, fn := f.temp(t), f.runtime.NewFunction(g.name)
+	fn.Define(g.b.Finish())
+	f.b.Closure(dst.slot, fn, g.captured)
 	return dst
 }
 
+// apply sets dst to fn(args), where fn is a helper of ours. The slots need only have the layouts of its types.
+func (f *function) apply(name string, fn any, dst ir.Slot, args ...ir.Slot) {
+	f.b.Apply(name, reflect.ValueOf(fn), dst, args...)
+}
+
 // capture shares a slot of the parent, which Fresh made.
-func (f *function) capture(outer vm.Slot) vm.Slot {
+func (f *function) capture(outer ir.Slot) ir.Slot {
 	f.captured = append(f.captured, outer)
 	return f.b.Capture(f.parent.b.Type(outer))
 }
 
-func (p *Program) lowerFunction(from source, typeArgs []types.Type, role vm.Role) *vm.Code {
+func (p *Program) lowerFunction(from source, typeArgs []types.Type, role ir.Role) *ir.Code {
 	fn := from.info.Defs[from.decl.Name].(*types.Func)
 	name := fn.Name()
 	if receiver := fn.Signature().Recv(); receiver != nil {
@@ -96,6 +106,7 @@ func (p *Program) lowerFunction(from source, typeArgs []types.Type, role vm.Role
 	f.b.Pos = from.decl.Name.Pos()
 	defer locate(&f.b.Pos)
 	f.info, f.subst = from.info, p.newSubstitution(from.decl, fn.Signature(), typeArgs)
+	f.foreign = p.fromDisk[fn.Pkg()] != nil && p.fromDisk[fn.Pkg()].Foreign
 	f.findEscapes(from.decl.Body)
 	f.body(fn.Signature(), from.decl.Body, f.statement)
 	return f.b.Finish()
@@ -136,8 +147,9 @@ func (f *function) body(sig *types.Signature, body *ast.BlockStmt, each func(ast
 		f.b.Result(result.slot)
 		f.results = append(f.results, v)
 	}
-	for _, s := range body.List {
-		each(s)
+	f.sequence(body.List, each)
+	if body.Rbrace.IsValid() {
+		f.b.Pos = body.Rbrace
 	}
 	f.b.Mark(f.exit)
 }
@@ -188,18 +200,18 @@ func (f *function) variableOf(v *types.Var) value {
 	case check.IsScratch(v):
 		slot = f.b.Local(f.typeOf(t))
 	case check.IsUsers(v):
-		slot = f.b.Bound(f.variable(v))
+		slot = f.b.Global(f.typeOf(t), f.variable(v))
 	case f.fromDisk[v.Pkg()] != nil:
 		if !f.imported[v].IsValid() {
-			remember(f.Program, f.imported, v, reflect.New(f.typeOf(t)).Elem())
+			remember(f.Program, f.imported, v, reflect.New(f.typeOf(t)))
 		}
-		slot = f.b.Bound(f.imported[v])
+		slot = f.b.Global(f.typeOf(t), f.imported[v].UnsafePointer())
 	default:
 		pointer, ok := f.library.Value(v)
 		if !ok {
-			refuse("%s.%s is not available in interpreted code", v.Pkg().Name(), v.Name())
+			refuse("%s.%s is not available in a cell", v.Pkg().Name(), v.Name())
 		}
-		slot = f.b.BoundAt(f.typeOf(t), pointer.UnsafePointer())
+		slot = f.b.Global(f.typeOf(t), pointer.UnsafePointer())
 	}
 	f.slots[v] = slot
 	return value{slot, t}
@@ -216,7 +228,7 @@ func (f *function) outermost() *function {
 // temp returns a slot that is free until the end of the statement.
 func (f *function) temp(t types.Type) value {
 	runTime := f.typeOf(t)
-	var slot vm.Slot
+	var slot ir.Slot
 	if free := f.free[runTime]; len(free) > 0 {
 		slot, f.free[runTime] = free[len(free)-1], free[:len(free)-1]
 	} else {
@@ -235,8 +247,8 @@ func (f *function) release(mark int) {
 }
 
 // into returns hint as the place for a result, or a temporary if there is no hint.
-func (f *function) into(hint vm.Slot, t types.Type) value {
-	if hint == vm.None {
+func (f *function) into(hint ir.Slot, t types.Type) value {
+	if hint == ir.None {
 		return f.temp(t)
 	}
 	return value{hint, t}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
@@ -33,17 +34,17 @@ func (p *Program) instance(fn *types.Func, args []types.Type) *vm.Function {
 	if len(key) > maxInstanceKey {
 		refuse("instantiation cycle: %s is instantiated with ever larger types", fn.Name())
 	}
-	from, role := p.generics[fn], vm.User
+	from, role := p.generics[fn], ir.User
 	if from.decl == nil {
 		var ok bool
 		if from.decl, from.info, ok = p.library.Generic(fn); !ok {
-			refuse("%s is not available in interpreted code; write it out, or run the script with --native", fn.FullName())
+			refuse("%s is not available in a cell; write it out", fn.FullName())
 		}
 		if p.fromDisk[fn.Pkg()] == nil {
-			role = vm.Library
+			role = ir.Library
 		}
 	}
-	instance := remember(p, p.instances, key, new(vm.Function))
+	instance := remember(p, p.instances, key, p.runtime.NewFunction(fn.Name()))
 	p.queue = append(p.queue, func() { instance.Define(p.lowerFunction(from, args, role)) })
 	return instance
 }

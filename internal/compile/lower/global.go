@@ -4,13 +4,13 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"unsafe"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
-	"github.com/bezout-lab/bezout/internal/run/rtype"
 )
 
-// variable returns the storage of one of the user's package-level variables.
-func (p *Program) variable(v *types.Var) reflect.Value {
+// variable returns the address of one of the user's package-level variables.
+func (p *Program) variable(v *types.Var) unsafe.Pointer {
 	name, shape, t := check.Plain(v.Name()), check.Shape(v.Type()), p.typeOf(v.Type())
 	if p.variables[name] == nil {
 		p.variables[name] = map[string]reflect.Value{}
@@ -20,7 +20,7 @@ func (p *Program) variable(v *types.Var) reflect.Value {
 		storage = remember(p, p.variables[name], shape, reflect.New(t).Elem())
 		p.unswept = append(p.unswept, name)
 	}
-	return rtype.At(t, storage.Addr().UnsafePointer()).Value()
+	return storage.Addr().UnsafePointer()
 }
 
 // Sweep lets go of the variables that env has replaced, or never had.

@@ -5,7 +5,7 @@ import (
 	"go/constant"
 	"go/types"
 
-	"github.com/bezout-lab/bezout/internal/run/vm"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 )
 
 // composite builds a literal apart from its destination, which its elements may read.
@@ -132,7 +132,7 @@ func (f *function) literalLength(e *ast.CompositeLit) (length int, keyed bool) {
 
 // pack returns a new slice of type t that holds values.
 func (f *function) pack(t types.Type, values []value) value {
-	elements := make([]vm.Slot, len(values))
+	elements := make([]ir.Slot, len(values))
 	for i, x := range values {
 		elements[i] = f.assignable(x, elemOf(t)).slot
 	}

@@ -5,12 +5,12 @@ import (
 	"go/token"
 	"go/types"
 
-	"github.com/bezout-lab/bezout/internal/run/vm"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 )
 
 // repeat lowers a loop. Test must go to body or end; enter starts an iteration,
 // and advance ends it.
-func (f *function) repeat(label types.Object, block *ast.BlockStmt, test func(body, end vm.Label), enter, advance func()) {
+func (f *function) repeat(label types.Object, block *ast.BlockStmt, test func(body, end ir.Label), enter, advance func()) {
 	head, body, pos := f.b.NewLabel(), f.b.NewLabel(), f.b.Pos
 	loop := target{label: label, isLoop: true, end: f.b.NewLabel(), next: f.b.NewLabel()}
 	f.b.Mark(head)
@@ -27,7 +27,7 @@ func (f *function) repeat(label types.Object, block *ast.BlockStmt, test func(bo
 
 func (f *function) forStatement(s *ast.ForStmt, label types.Object) {
 	f.statement(s.Init)
-	test := func(body, end vm.Label) {
+	test := func(body, end ir.Label) {
 		if s.Cond != nil {
 			f.condition(s.Cond, body, end)
 		}
@@ -86,9 +86,9 @@ func (f *function) rangeStatement(s *ast.RangeStmt, label types.Object) {
 	case *types.Map:
 		f.rangeOverMap(s, label)
 	case *types.Chan:
-		channel := f.copyOf(f.evaluate(s.X, vm.None))
+		channel := f.copyOf(f.evaluate(s.X, ir.None))
 		var received []value
-		f.repeat(label, s.Body, func(body, end vm.Label) {
+		f.repeat(label, s.Body, func(body, end ir.Label) {
 			received = f.receive(channel)
 			f.b.Branch(received[1].slot, body, end)
 		}, func() { f.setLoopVariables(s, given(received[0]), nil) }, func() {})
@@ -96,7 +96,7 @@ func (f *function) rangeStatement(s *ast.RangeStmt, label types.Object) {
 		if is(t, types.IsString) {
 			f.rangeOverString(s, label)
 		} else {
-			f.count(s, label, f.copyOf(f.evaluate(s.X, vm.None)), nil)
+			f.count(s, label, f.copyOf(f.evaluate(s.X, ir.None)), nil)
 		}
 	default:
 		f.rangeOverElements(s, label, t)
@@ -107,17 +107,17 @@ func (f *function) rangeStatement(s *ast.RangeStmt, label types.Object) {
 func (f *function) count(s *ast.RangeStmt, label types.Object, n value, element func(i value) value) {
 	i := f.copyOf(f.zero(n.typ))
 	f.repeat(label, s.Body,
-		func(body, end vm.Label) { f.compare(i, token.LSS, n, body, end) },
+		func(body, end ir.Label) { f.compare(i, token.LSS, n, body, end) },
 		func() { f.setLoopVariables(s, given(i), func() value { return element(i) }) },
-		func() { f.operate(i, token.ADD, f.integer(1, i.typ), i.slot) })
+		func() { f.operate(i, token.ADD, f.integer(1, i.typ), i.slot, ir.Unchecked) })
 }
 
 func (f *function) rangeOverElements(s *ast.RangeStmt, label types.Object, t types.Type) {
-	x := value{vm.None, t}
+	x := value{ir.None, t}
 	if isA[*types.Slice](t) || !isBlank(s.Value) {
-		x = f.copyOf(f.evaluate(s.X, vm.None))
+		x = f.copyOf(f.evaluate(s.X, ir.None))
 	} else if f.hasCall(s.X) { // otherwise only the length of the array's type is needed
-		f.evaluate(s.X, vm.None)
+		f.evaluate(s.X, ir.None)
 	}
 	f.b.Pos = s.X.Pos()
 	f.count(s, label, f.length(x, false), func(i value) value { return f.element(x, i) })
@@ -133,9 +133,9 @@ func (f *function) hasCall(e ast.Expr) bool {
 }
 
 func (f *function) rangeOverString(s *ast.RangeStmt, label types.Object) {
-	text := f.copyOf(f.evaluate(s.X, vm.None))
+	text := f.copyOf(f.evaluate(s.X, ir.None))
 	n, next, i, r := f.length(text, false), f.copyOf(f.zero(intType)), f.temp(intType), f.temp(types.Typ[types.Rune])
-	f.repeat(label, s.Body, func(body, end vm.Label) { f.compare(next, token.LSS, n, body, end) }, func() {
+	f.repeat(label, s.Body, func(body, end ir.Label) { f.compare(next, token.LSS, n, body, end) }, func() {
 		f.b.Move(i.slot, next.slot)
 		f.b.NextRune(r.slot, text.slot, next.slot)
 		f.setLoopVariables(s, given(i), given(r))
@@ -143,16 +143,16 @@ func (f *function) rangeOverString(s *ast.RangeStmt, label types.Object) {
 }
 
 func (f *function) rangeOverMap(s *ast.RangeStmt, label types.Object) {
-	m := f.copyOf(f.evaluate(s.X, vm.None))
+	m := f.copyOf(f.evaluate(s.X, ir.None))
 	wanted := func(e ast.Expr, t types.Type) value {
 		if isBlank(e) {
-			return value{slot: vm.None}
+			return value{slot: ir.None}
 		}
 		return f.temp(t)
 	}
 	key, element := wanted(s.Key, m.typ.Underlying().(*types.Map).Key()), wanted(s.Value, elemOf(m.typ))
 	iterator, more := f.b.MapRange(m.slot), f.temp(boolType)
-	f.repeat(label, s.Body, func(body, end vm.Label) {
+	f.repeat(label, s.Body, func(body, end ir.Label) {
 		f.b.MapNext(more.slot, key.slot, element.slot, iterator)
 		f.b.Branch(more.slot, body, end)
 	}, func() { f.setLoopVariables(s, given(key), given(element)) }, func() {})

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/run/rtype"
 	"github.com/bezout-lab/bezout/internal/run/vm"
 )
@@ -12,7 +13,6 @@ import (
 // methodTable returns the methods through which interfaces and reflection reach t.
 func (p *Program) methodTable(t types.Type, ofPointer *types.MethodSet) []rtype.Method {
 	var table []rtype.Method
-	var wrappers []*vm.Function
 	ofValue := types.NewMethodSet(t)
 	for selection := range ofPointer.Methods() {
 		fn := selection.Obj().(*types.Func)
@@ -22,7 +22,6 @@ func (p *Program) methodTable(t types.Type, ofPointer *types.MethodSet) []rtype.
 			if err != nil {
 				refuse("%v", err)
 			}
-			wrapper.Entry, wrappers = entry, append(wrappers, wrapper)
 			p.entries = append(p.entries, entry)
 			return entry
 		}
@@ -32,15 +31,14 @@ func (p *Program) methodTable(t types.Type, ofPointer *types.MethodSet) []rtype.
 		}
 		table = append(table, m)
 	}
-	p.tables[p.typeOf(t)], p.tables[p.typeOf(types.NewPointer(t))] = wrappers, wrappers
 	return table
 }
 
 // methodFunc returns the method expression receiver.method.
 func (p *Program) methodFunc(receiver types.Type, method *types.Func) *vm.Function {
-	wrapper := new(vm.Function)
+	wrapper := p.runtime.NewFunction(method.Name())
 	p.queue = append(p.queue, func() {
-		f := p.newFunction(method.Name(), vm.Wrapper)
+		f := p.newFunction(method.Name(), ir.Wrapper)
 		bound, sig := f.method(value{f.b.Param(p.typeOf(receiver)), receiver}, method)
 		f.forward(bound, sig)
 		wrapper.Define(f.b.Finish())
@@ -54,7 +52,7 @@ func (f *function) forward(to invocation, sig *types.Signature) {
 	for v := range sig.Params().Variables() {
 		to.operands = append(to.operands, f.b.Param(f.typeOf(v.Type())))
 	}
-	var results []vm.Slot
+	var results []ir.Slot
 	for v := range sig.Results().Variables() {
 		results = append(results, f.b.Local(f.typeOf(v.Type())))
 		f.b.Result(results[len(results)-1])
@@ -77,12 +75,12 @@ func (f *function) method(x value, like *types.Func) (invocation, *types.Signatu
 	}
 	sig := method.Signature()
 	if replacement, ok := f.library.Method(method); ok && types.IsInterface(x.typ) {
-		return invocation{[]vm.Slot{f.assignable(x, sig.Recv().Type()).slot}, callee{compiled: replacement}.emit}, sig
+		return invocation{[]ir.Slot{f.assignable(x, sig.Recv().Type()).slot}, callee{compiled: replacement, name: method.FullName()}.emit}, sig
 	}
 	if types.IsInterface(x.typ) {
 		fn, receiver := f.b.Local(f.funcOf(pointerType, sig)), f.temp(pointerType)
 		f.b.Method(fn, receiver.slot, x.slot, methodIndex(f.b.Type(x.slot), method))
-		return invocation{[]vm.Slot{fn, receiver.slot}, callFirst}, sig
+		return invocation{[]ir.Slot{fn, receiver.slot}, callFirst}, sig
 	}
 	switch wants, has := isA[*types.Pointer](sig.Recv().Type()), isA[*types.Pointer](x.typ); {
 	case wants && !has:
@@ -94,7 +92,7 @@ func (f *function) method(x value, like *types.Func) (invocation, *types.Signatu
 	if pointer, ok := base.(*types.Pointer); ok {
 		base = pointer.Elem()
 	}
-	return invocation{[]vm.Slot{x.slot}, f.callee(method, x.typ, check.Components(base)).emit}, sig
+	return invocation{[]ir.Slot{x.slot}, f.callee(method, x.typ, check.Components(base)).emit}, sig
 }
 
 func methodIndex(t reflect.Type, method *types.Func) int {
@@ -108,15 +106,17 @@ func methodIndex(t reflect.Type, method *types.Func) int {
 
 // A callee is a function that is known before the program runs.
 type callee struct {
-	interpreted *vm.Function
-	compiled    reflect.Value
+	lowered *vm.Function
+	// Otherwise it is a library's, with this value and full name.
+	compiled reflect.Value
+	name     string
 }
 
-func (c callee) emit(f *function, args, results []vm.Slot) {
-	if c.interpreted != nil {
-		f.b.Call(c.interpreted, args, results)
+func (c callee) emit(f *function, args, results []ir.Slot) {
+	if c.lowered != nil {
+		f.b.Call(c.lowered, args, results)
 	} else {
-		f.b.CallValue(f.b.Constant(c.compiled), args, results)
+		f.b.CallLibrary(c.name, c.compiled, args, results)
 	}
 }
 
@@ -124,26 +124,26 @@ func (c callee) emit(f *function, args, results []vm.Slot) {
 func (p *Program) callee(fn *types.Func, receiver types.Type, typeArgs []types.Type) callee {
 	switch {
 	case isGeneric(fn), p.fromDisk[fn.Pkg()] != nil && !check.IsUsers(fn):
-		return callee{interpreted: p.instance(fn, typeArgs)}
+		return callee{lowered: p.instance(fn, typeArgs)}
 	case check.IsUsers(fn):
-		return callee{interpreted: p.declared(fn)}
+		return callee{lowered: p.declared(fn)}
 	case receiver == nil:
 		if compiled, ok := p.library.Value(fn); ok {
-			return callee{compiled: compiled}
+			return callee{compiled: compiled, name: fn.FullName()}
 		}
-		return callee{interpreted: p.instance(fn, nil)}
+		return callee{lowered: p.instance(fn, nil)}
 	}
 	if replacement, ok := p.library.Method(fn); ok {
-		return callee{compiled: replacement}
+		return callee{compiled: replacement, name: fn.FullName()}
 	}
 	if m, ok := p.typeOf(receiver).MethodByName(fn.Name()); ok {
-		return callee{compiled: m.Func}
+		return callee{compiled: m.Func, name: fn.FullName()}
 	}
 	if _, _, ok := p.library.Generic(fn); ok || fn.Exported() {
-		return callee{interpreted: p.instance(fn, nil)}
+		return callee{lowered: p.instance(fn, nil)}
 	}
 	// Only the method's own package could call it, through a type that embeds its receiver.
-	return callee{compiled: reflect.MakeFunc(p.funcOf(receiver, fn.Signature()), func([]reflect.Value) []reflect.Value {
-		panic("the unexported method " + fn.FullName() + " cannot be called through an embedded field in interpreted code")
+	return callee{name: fn.FullName(), compiled: reflect.MakeFunc(p.funcOf(receiver, fn.Signature()), func([]reflect.Value) []reflect.Value {
+		panic("the unexported method " + fn.FullName() + " cannot be called through an embedded field in a cell")
 	})}
 }

@@ -3,9 +3,9 @@ package lower
 import (
 	"reflect"
 
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/task"
-	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // A Mod that has met no modulus equals one that has, though their bytes differ.
@@ -13,7 +13,7 @@ import (
 // equalWithMods lowers x == y for arrays or structs that hold a Mod.
 func (f *function) equalWithMods(x, y value) value {
 	equal := f.temp(boolType)
-	f.callExact(equal, exact.EqualAt(f.typeOf(x.typ)), f.addressOfCopy(x), f.addressOfCopy(y))
+	f.apply("equal with Mods", exact.EqualAt(f.typeOf(x.typ)), equal.slot, f.addressOfCopy(x).slot, f.addressOfCopy(y).slot)
 	return equal
 }
 
@@ -29,11 +29,11 @@ func (f *function) keyIn(m, key value) value {
 	case !exact.HoldsMod(t):
 		return key
 	case exact.TypeOf(t) == nil:
-		f.b.CallValue(f.b.Constant(reflect.ValueOf(exact.CheckKeyAt(t))), []vm.Slot{f.addressOfCopy(key).slot}, nil)
+		f.apply("check key with Mods", exact.CheckKeyAt(t), ir.None, f.addressOfCopy(key).slot)
 		return key
 	}
 	settled := f.temp(key.typ)
-	f.callExact(settled, modKey, f.assignable(m, anyType), key)
+	f.apply("key for a Mod", modKey, settled.slot, f.assignable(m, anyType).slot, key.slot)
 	return settled
 }
 

@@ -8,12 +8,12 @@ import (
 	"math"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/task"
-	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
-func (f *function) unary(e *ast.UnaryExpr, hint vm.Slot) value {
+func (f *function) unary(e *ast.UnaryExpr, hint ir.Slot) value {
 	if e.Op == token.AND {
 		if literal, ok := ast.Unparen(e.X).(*ast.CompositeLit); ok {
 			return f.newComposite(literal, f.typeOfExpr(literal))
@@ -28,14 +28,14 @@ func (f *function) unary(e *ast.UnaryExpr, hint vm.Slot) value {
 	if f.b.Pos = e.OpPos; isExact(x.typ) {
 		f.exactOperation(dst, e.Op, x)
 	} else {
-		f.b.Unary(dst.slot, e.Op, x.slot)
+		f.b.Unary(dst.slot, e.Op, x.slot, f.overflowOf(e, e.Op, x.typ))
 	}
 	return dst
 }
 
 func isComparison(op token.Token) bool { return op.Precedence() == token.EQL.Precedence() }
 
-func (f *function) binary(e *ast.BinaryExpr, hint vm.Slot) value {
+func (f *function) binary(e *ast.BinaryExpr, hint ir.Slot) value {
 	if e.Op == token.LAND || e.Op == token.LOR || isComparison(e.Op) {
 		dst := f.into(hint, f.typeOfExpr(e))
 		yes, no, end := f.b.NewLabel(), f.b.NewLabel(), f.b.NewLabel()
@@ -51,10 +51,11 @@ func (f *function) binary(e *ast.BinaryExpr, hint vm.Slot) value {
 	if product, ok := f.modularProduct(e, hint); ok {
 		return product
 	}
+	f.markOperands(e.Op, e.X, e.Y)
 	x := f.value(e.X)
 	y := f.operand(x, e.Op, e.Y)
 	f.b.Pos = e.OpPos
-	return f.operate(x, e.Op, y, hint)
+	return f.operate(x, e.Op, y, hint, f.overflowOf(e, e.Op, x.typ))
 }
 
 // operand returns the right side of x op e.
@@ -95,27 +96,29 @@ func (f *function) unless(x value, op token.Token, y value, then func()) {
 	f.b.Mark(yes)
 }
 
-func (f *function) operate(x value, op token.Token, y value, hint vm.Slot) value {
+func (f *function) operate(x value, op token.Token, y value, hint ir.Slot, overflow ir.Overflow) value {
 	dst := f.into(hint, x.typ)
 	switch {
 	case isExact(x.typ):
 		f.exactOperation(dst, op, x, y)
 	case is(x.typ, types.IsString):
-		vm.Apply2(f.b, dst.slot, concatenate, x.slot, y.slot)
+		f.apply("concatenate", concatenate, dst.slot, x.slot, y.slot)
 	default:
-		f.b.Binary(dst.slot, x.slot, op, y.slot)
+		f.b.Binary(dst.slot, x.slot, op, y.slot, overflow)
 	}
 	return dst
 }
 
 // concatenate checks first, since "s += s" outruns any watch on the heap.
 func concatenate(x, y string) string {
-	task.Reserve(int64(len(x)+len(y)), 1)
+	if n := len(x) + len(y); n >= task.SmallAllocation {
+		task.Reserve(int64(n), 1)
+	}
 	return x + y
 }
 
 // condition lowers a whole boolean expression as jumps.
-func (f *function) condition(e ast.Expr, yes, no vm.Label) {
+func (f *function) condition(e ast.Expr, yes, no ir.Label) {
 	e = ast.Unparen(e)
 	if not, ok := e.(*ast.UnaryExpr); ok && not.Op == token.NOT && f.info.Types[e].Value == nil {
 		f.condition(not.X, no, yes)
@@ -127,7 +130,7 @@ func (f *function) condition(e ast.Expr, yes, no vm.Label) {
 }
 
 // test is condition for an expression whose early parts have been evaluated.
-func (f *function) test(e ast.Expr, yes, no vm.Label) {
+func (f *function) test(e ast.Expr, yes, no ir.Label) {
 	operation, ok := e.(*ast.BinaryExpr)
 	switch {
 	case !ok || f.info.Types[e].Value != nil:
@@ -148,15 +151,15 @@ func (f *function) test(e ast.Expr, yes, no vm.Label) {
 	}
 }
 
-func (f *function) compare(x value, op token.Token, y value, yes, no vm.Label) {
+func (f *function) compare(x value, op token.Token, y value, yes, no ir.Label) {
 	if op == token.NEQ {
 		op, yes, no = token.EQL, no, yes
 	}
-	if x.slot == vm.None || op == token.EQL && types.IsInterface(y.typ) && y.slot != vm.None && types.AssignableTo(x.typ, y.typ) {
+	if x.slot == ir.None || op == token.EQL && types.IsInterface(y.typ) && y.slot != ir.None && types.AssignableTo(x.typ, y.typ) {
 		x, y = y, x
 	}
 	switch {
-	case y.slot == vm.None:
+	case y.slot == ir.None:
 		isNil := f.temp(boolType)
 		f.b.IsNil(isNil.slot, x.slot)
 		f.b.Branch(isNil.slot, yes, no)

@@ -5,7 +5,7 @@ import (
 	"go/token"
 	"go/types"
 
-	"github.com/bezout-lab/bezout/internal/run/vm"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 )
 
 // Go fixes the order of calls and receives in a statement, and leaves open when
@@ -46,7 +46,7 @@ func (f *function) order(list ...ast.Expr) {
 				return false
 			}
 			if f.isEarly(e) {
-				f.ready[e] = f.values(e, vm.None)
+				f.ready[e] = f.values(e, ir.None)
 				return false
 			}
 			return true
@@ -55,7 +55,7 @@ func (f *function) order(list ...ast.Expr) {
 }
 
 // evaluate lowers a whole expression of one value, which it may leave in hint.
-func (f *function) evaluate(e ast.Expr, hint vm.Slot) value {
+func (f *function) evaluate(e ast.Expr, hint ir.Slot) value {
 	f.orderWithin(e)
 	return f.values(e, hint)[0]
 }
@@ -63,7 +63,7 @@ func (f *function) evaluate(e ast.Expr, hint vm.Slot) value {
 // evaluateAll lowers a whole expression of any number of values.
 func (f *function) evaluateAll(e ast.Expr) []value {
 	f.orderWithin(e)
-	return f.values(e, vm.None)
+	return f.values(e, ir.None)
 }
 
 // orderWithin is order for an expression after which nothing is early.

@@ -1,4 +1,4 @@
-// Package lower turns checked trees into the flat functions that package vm runs.
+// Package lower turns checked trees into the flat functions of package ir.
 //
 // Nothing of Go's surface survives it. Types become real run-time types,
 // generic code is instantiated, constants are folded, control flow becomes
@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/run/rtype"
 	"github.com/bezout-lab/bezout/internal/run/vm"
 	"github.com/bezout-lab/bezout/stdlib"
@@ -24,6 +25,7 @@ import (
 // A Program holds the variables, functions and types of one session.
 type Program struct {
 	library     *stdlib.Library
+	runtime     *vm.Runtime
 	memoryLimit int64
 
 	// variables are by name, then by shape.
@@ -43,10 +45,8 @@ type Program struct {
 
 	types    map[types.Type]reflect.Type
 	versions map[string]reflect.Type
-	// tables has the functions in the method tables of each type that we made.
-	tables   map[reflect.Type][]*vm.Function
 	entries  []rtype.Entry
-	lineages lineages
+	history  typeHistory
 
 	// ctx is that of the unit being lowered.
 	ctx context.Context
@@ -63,13 +63,13 @@ type source struct {
 }
 
 // New returns an empty Program. It refuses variables larger than memoryLimit.
-func New(library *stdlib.Library, memoryLimit int64) *Program {
+func New(library *stdlib.Library, runtime *vm.Runtime, memoryLimit int64) *Program {
 	return &Program{
-		library: library, memoryLimit: memoryLimit, context: types.NewContext(),
+		library: library, runtime: runtime, memoryLimit: memoryLimit, context: types.NewContext(),
 		variables: map[string]map[string]reflect.Value{}, functions: map[string]*vm.Function{},
 		fromDisk: map[*types.Package]*check.Unit{}, imported: map[*types.Var]reflect.Value{},
 		generics: map[*types.Func]source{}, instances: map[string]*vm.Function{},
-		types: map[types.Type]reflect.Type{}, versions: map[string]reflect.Type{}, tables: map[reflect.Type][]*vm.Function{},
+		types: map[types.Type]reflect.Type{}, versions: map[string]reflect.Type{},
 	}
 }
 
@@ -110,22 +110,19 @@ func remember[K comparable, V any](p *Program, table map[K]V, key K, value V) V 
 
 // A Cell is a lowered unit.
 type Cell struct {
-	// Body is the cell's statements.
-	Body *vm.Function
-	// Definitions are its plain functions and methods, and the earlier ones that it affects.
-	Definitions []Definition
+	body *vm.Function
+	// definitions are its plain functions and methods, and the earlier ones that it affects.
+	definitions []definition
 
 	program *Program
-	run     func()
 	defined map[*types.Var]*atomic.Bool
 	types   []reflect.Type
 }
 
-// A Definition is a declared function.
-type Definition struct {
-	Function *vm.Function
-	Pos      token.Pos
-	code     *vm.Code
+// A definition is the new code of a declared function.
+type definition struct {
+	function *vm.Function
+	code     *ir.Code
 }
 
 // Show receives the values of a top-level expression. Routine is as for check.Routine.
@@ -145,7 +142,7 @@ func (p *Program) Lower(ctx context.Context, unit *check.Unit, show Show) (cell 
 				err = ctx.Err()
 			}
 		}
-		p.queue, p.undo, p.lineages.met = nil, nil, nil
+		p.queue, p.undo, p.history.met = nil, nil, nil
 	}()
 	p.ctx = ctx
 	cell = &Cell{program: p, defined: map[*types.Var]*atomic.Bool{}}
@@ -159,7 +156,7 @@ func (p *Program) Lower(ctx context.Context, unit *check.Unit, show Show) (cell 
 	for ; len(p.queue) > 0; p.queue = p.queue[1:] {
 		p.queue[0]()
 	}
-	cell.types = p.lineages.met
+	cell.types = p.history.met
 	return cell, nil
 }
 
@@ -183,15 +180,15 @@ func (p *Program) declare(cell *Cell, decl ast.Decl, info *types.Info) {
 			p.generics[fn] = source{decl, info}
 		case fn.Name() != "_":
 			p.queue = append(p.queue, func() {
-				code := p.lowerFunction(source{decl, info}, nil, vm.User)
-				cell.Definitions = append(cell.Definitions, Definition{p.declared(fn), decl.Pos(), code})
+				code := p.lowerFunction(source{decl, info}, nil, ir.User)
+				cell.definitions = append(cell.definitions, definition{p.declared(fn), code})
 			})
 		}
 	case *ast.GenDecl:
 		for _, spec := range decl.Specs {
 			// If the type has had other methods, its values must be brought up to date.
 			if spec, ok := spec.(*ast.TypeSpec); ok && spec.TypeParams == nil && spec.Name.Name != "_" {
-				if t := info.Defs[spec.Name].Type(); p.lineages.has(check.Shape(t)) {
+				if t := info.Defs[spec.Name].Type(); p.history.has(check.Shape(t)) {
 					p.queue = append(p.queue, func() { p.typeOf(t) })
 				}
 			}
@@ -208,7 +205,8 @@ func (p *Program) declared(fn *types.Func) *vm.Function {
 		key += fmt.Sprint(fn.Pos())
 	}
 	if p.functions[key] == nil {
-		p.functions[key] = new(vm.Function)
+		p.functions[key] = p.runtime.NewFunction(fn.Name())
+		p.functions[key].Redefinable = true
 	}
 	return p.functions[key]
 }
@@ -216,17 +214,17 @@ func (p *Program) declared(fn *types.Func) *vm.Function {
 // Commit puts the cell's functions and types in the place of earlier ones.
 // It reports whether a type has got a new version.
 func (c *Cell) Commit() (renewed bool) {
-	for _, d := range c.Definitions {
-		d.Function.Define(d.code)
+	for _, d := range c.definitions {
+		d.function.Define(d.code)
 	}
-	if renewed = c.program.lineages.advance(c.types); renewed {
+	if renewed = c.program.history.advance(c.types, &c.program.runtime.Versions); renewed {
 		c.program.migrate()
 	}
 	return renewed
 }
 
 // Run runs the cell's statements on the calling goroutine, which must be a task's.
-func (c *Cell) Run() { c.run() }
+func (c *Cell) Run() { c.body.Run() }
 
 // Defined reports whether the definition of one of the unit's variables has run.
 func (c *Cell) Defined(v *types.Var) bool { return c.defined[v].Load() }

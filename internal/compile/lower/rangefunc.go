@@ -5,7 +5,7 @@ import (
 	"go/token"
 	"go/types"
 
-	"github.com/bezout-lab/bezout/internal/run/vm"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 )
 
 // The body of a range over a function becomes the yield function. It shares a
@@ -45,7 +45,7 @@ func (f *function) faultIn(state value, n int, text string) {
 }
 
 func (f *function) rangeOverFunc(s *ast.RangeStmt, label types.Object) {
-	iterator := f.evaluate(s.X, vm.None)
+	iterator := f.evaluate(s.X, ir.None)
 	yield := iterator.typ.Underlying().(*types.Signature).Params().At(0).Type().Underlying().(*types.Signature)
 	state := f.fresh(intType)
 	f.b.Pos = s.Range
@@ -54,7 +54,7 @@ func (f *function) rangeOverFunc(s *ast.RangeStmt, label types.Object) {
 	g.loop = &funcLoop{body: s.Body, state: value{g.capture(state.slot), intType}}
 	g.loopBody(s, label, yield)
 
-	f.b.CallValue(iterator.slot, []vm.Slot{f.closure(g, yield).slot}, nil)
+	f.b.CallValue(iterator.slot, []ir.Slot{f.closure(g, yield).slot}, nil)
 	f.faultIn(state, loopInBody, "recovered a loop body panic and did not resume panicking")
 	final := f.copyOf(state)
 	f.b.Move(state.slot, f.integer(loopExhausted, intType).slot)

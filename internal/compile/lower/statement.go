@@ -7,12 +7,18 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/bezout-lab/bezout/internal/run/vm"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 )
 
-func (f *function) statements(list []ast.Stmt) {
-	for _, s := range list {
-		f.statement(s)
+func (f *function) statements(list []ast.Stmt) { f.sequence(list, f.statement) }
+
+// sequence gives the statements of list to lower, in turn.
+func (f *function) sequence(list []ast.Stmt, lower func(ast.Stmt)) {
+	for i, s := range list {
+		if i+1 < len(list) {
+			f.markMasked(s, list[i+1])
+		}
+		lower(s)
 	}
 }
 
@@ -47,7 +53,7 @@ func (f *function) labelled(s ast.Stmt, label types.Object) {
 	case *ast.IncDecStmt:
 		f.increment(s)
 	case *ast.SendStmt:
-		f.b.Select(f.temp(intType).slot, []vm.Case{f.sendCase(s)}, true)
+		f.b.Select(f.temp(intType).slot, []ir.Case{f.sendCase(s)}, true)
 	case *ast.GoStmt:
 		f.b.Go(f.thunk(s.Call))
 	case *ast.DeferStmt:
@@ -89,7 +95,7 @@ func (f *function) ifStatement(s *ast.IfStmt) {
 type target struct {
 	label     types.Object
 	isLoop    bool
-	end, next vm.Label
+	end, next ir.Label
 }
 
 // within lowers the inside of a loop, a switch or a select.
@@ -99,7 +105,7 @@ func (f *function) within(t target, lower func()) {
 	f.targets = f.targets[:len(f.targets)-1]
 }
 
-func (f *function) labelOf(label types.Object) vm.Label {
+func (f *function) labelOf(label types.Object) ir.Label {
 	if _, ok := f.labels[label]; !ok {
 		f.labels[label] = f.b.NewLabel()
 	}

@@ -5,14 +5,14 @@ import (
 	"go/token"
 	"go/types"
 
-	"github.com/bezout-lab/bezout/internal/run/vm"
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 )
 
 // clauses lowers a switch. For each expression of a case, test must go to yes
 // or no. Enter starts each clause's body.
-func (f *function) clauses(body *ast.BlockStmt, label types.Object, test func(e ast.Expr, yes, no vm.Label), enter func(*ast.CaseClause)) {
+func (f *function) clauses(body *ast.BlockStmt, label types.Object, test func(e ast.Expr, yes, no ir.Label), enter func(*ast.CaseClause)) {
 	end := f.b.NewLabel()
-	starts, fallback := make([]vm.Label, len(body.List)), end
+	starts, fallback := make([]ir.Label, len(body.List)), end
 	for i, s := range body.List {
 		starts[i] = f.b.NewLabel()
 		if s.(*ast.CaseClause).List == nil {
@@ -58,15 +58,15 @@ func (f *function) switchStatement(s *ast.SwitchStmt, label types.Object) {
 	f.statement(s.Init)
 	tag := f.boolean(true, boolType)
 	if s.Tag != nil {
-		tag = f.copyOf(f.evaluate(s.Tag, vm.None))
+		tag = f.copyOf(f.evaluate(s.Tag, ir.None))
 	}
-	test := func(e ast.Expr, yes, no vm.Label) {
+	test := func(e ast.Expr, yes, no ir.Label) {
 		if s.Tag == nil && !types.IsInterface(f.typeOfExpr(e)) {
 			f.condition(e, yes, no)
 			return
 		}
 		defer f.release(len(f.busy))
-		x := f.evaluate(e, vm.None)
+		x := f.evaluate(e, ir.None)
 		f.b.Pos = e.Pos()
 		f.compare(tag, token.EQL, x, yes, no)
 	}
@@ -81,9 +81,9 @@ func (f *function) typeSwitch(s *ast.TypeSwitchStmt, label types.Object) {
 	} else {
 		guard = s.Assign.(*ast.ExprStmt).X
 	}
-	x := f.copyOf(f.evaluate(ast.Unparen(guard).(*ast.TypeAssertExpr).X, vm.None))
+	x := f.copyOf(f.evaluate(ast.Unparen(guard).(*ast.TypeAssertExpr).X, ir.None))
 	asserted := map[ast.Expr]value{}
-	test := func(e ast.Expr, yes, no vm.Label) {
+	test := func(e ast.Expr, yes, no ir.Label) {
 		if f.info.Types[e].IsNil() {
 			f.compare(x, token.EQL, f.value(e), yes, no)
 			return

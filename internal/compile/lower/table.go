@@ -8,7 +8,6 @@ import (
 
 	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/rtype"
-	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // A long literal of constants, such as pasted input, is built while lowering
@@ -25,7 +24,7 @@ func (f *function) constantTable(e *ast.CompositeLit, t types.Type) (value, bool
 	template := reflect.New(f.typeOf(t)).Elem()
 	f.setLiteral(template, e, t)
 	pointer := f.temp(types.NewPointer(t))
-	vm.Apply(f.b, pointer.slot, func(struct{}) unsafe.Pointer {
+	f.apply("copy of a literal", func() unsafe.Pointer {
 		duplicate := reflect.New(template.Type())
 		deepCopy(duplicate.Elem(), template)
 		return duplicate.UnsafePointer()

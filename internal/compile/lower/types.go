@@ -103,7 +103,7 @@ func (p *Program) versioned(t types.Type, build func() reflect.Type) reflect.Typ
 		}
 		remember(p, p.versions, version, made)
 	}
-	p.lineages.meet(check.Shape(t), made)
+	p.history.meet(check.Shape(t), made)
 	return made
 }
 

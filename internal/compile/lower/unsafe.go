@@ -6,8 +6,6 @@ import (
 	"math"
 	"math/bits"
 	"unsafe"
-
-	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
 // layoutBuiltin lowers Sizeof, Alignof and Offsetof in generic code, where they are no constants.
@@ -40,12 +38,12 @@ func (f *function) pointerBuiltin(name string, args []value, t types.Type) value
 	pointer, n := f.assignable(args[0], pointerType).slot, f.convert(args[1], intType).slot
 	switch name {
 	case "Add":
-		vm.Apply2(f.b, dst.slot, func(p unsafe.Pointer, n int) unsafe.Pointer { return unsafe.Add(p, n) }, pointer, n)
+		f.apply("unsafe.Add", func(p unsafe.Pointer, n int) unsafe.Pointer { return unsafe.Add(p, n) }, dst.slot, pointer, n)
 	case "String":
-		vm.Apply2(f.b, dst.slot, func(p *byte, n int) string { return unsafe.String(p, n) }, pointer, n)
+		f.apply("unsafe.String", func(p *byte, n int) string { return unsafe.String(p, n) }, dst.slot, pointer, n)
 	default: // a slice's header is the same whatever it holds
 		size := uint64(f.typeOf(elemOf(t)).Size())
-		vm.Apply2(f.b, dst.slot, func(p *struct{}, n int) []struct{} {
+		f.apply("unsafe.Slice", func(p *struct{}, n int) []struct{} {
 			// As a slice of bytes it has the same panics.
 			high, bytes := bits.Mul64(uint64(n), max(size, 1))
 			if high != 0 {
@@ -53,7 +51,7 @@ func (f *function) pointerBuiltin(name string, args []value, t types.Type) value
 			}
 			_ = unsafe.Slice((*byte)(unsafe.Pointer(p)), bytes)
 			return unsafe.Slice(p, n)
-		}, pointer, n)
+		}, dst.slot, pointer, n)
 	}
 	return dst
 }

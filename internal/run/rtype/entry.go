@@ -2,6 +2,7 @@ package rtype
 
 import (
 	"fmt"
+	"math/bits"
 	"reflect"
 	"sync"
 	"sync/atomic"
@@ -15,7 +16,8 @@ import (
 // An Entry is the address of a stub.
 type Entry *byte
 
-const entryCount = 1 << 14 // as in the assembly
+// These are as in the assembly. Stubs are aligned as functions are, which is how compiled code tells them from its own.
+const entryCount, stubSize = 1 << 14, 16
 
 var targets [entryCount]atomic.Pointer[byte]
 
@@ -64,6 +66,12 @@ func entryTarget(code uintptr) unsafe.Pointer {
 		return unsafe.Pointer(targets[i].Load())
 	}
 	return nil
+}
+
+// Stubs describes the row to compiled code, which does as MethodAt does: stub i, at
+// first + i<<shift, leads to the func value in word i of table.
+func Stubs() (first uintptr, shift, count int, table unsafe.Pointer) {
+	return uintptr(firstStub()), bits.TrailingZeros(stubSize), entryCount, unsafe.Pointer(&targets)
 }
 
 // FuncPointer returns the one word of the func value fn.

@@ -3,7 +3,7 @@
 
 // A stub is called with Go's register convention. It leaves the arguments
 // alone, and puts the closure where a closure's code expects it.
-#define STUB(i) MOVQ ·targets+(8*(i))(SB), DX; MOVQ (DX), R12; JMP R12
+#define STUB(i) MOVQ ·targets+(8*(i))(SB), DX; MOVQ (DX), R12; JMP R12; BYTE $0xCC; BYTE $0xCC; BYTE $0xCC
 
 TEXT ·stubs(SB), NOSPLIT|NOFRAME, $0-0
 	ROW

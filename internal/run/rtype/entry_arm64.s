@@ -3,7 +3,7 @@
 
 // A stub is called with Go's register convention. It leaves the arguments
 // alone, and puts the closure where a closure's code expects it.
-#define STUB(i) MOVD $(i), R16; JMP dispatch
+#define STUB(i) MOVD $(i), R16; JMP dispatch; WORD $0; WORD $0
 
 TEXT ·stubs(SB), NOSPLIT|NOFRAME, $0-0
 	ROW

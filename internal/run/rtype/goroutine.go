@@ -13,13 +13,31 @@ func GoroutineID() uintptr { return uintptr(unsafe.Pointer(goroutine())) }
 // StackBytes is how much stack the calling goroutine is using.
 func StackBytes() int {
 	var here byte
-	return int(goroutine().high - uintptr(unsafe.Pointer(&here)))
+	return Height(unsafe.Pointer(&here))
 }
 
-// StackBytesIfOn is StackBytes without a call, if the caller is the goroutine
-// with the given id. The runtime never frees its record of one.
-func StackBytesIfOn(id uintptr) (used int, ok bool) {
-	var here byte
-	at, stack := uintptr(unsafe.Pointer(&here)), *(**stackBounds)(unsafe.Pointer(&id))
-	return int(stack.high - at), stack.low <= at && at < stack.high
+// Height is the distance of p, which is on the calling goroutine's stack, from
+// the stack's base. Unlike p, it stays the same when the stack is moved.
+//
+//go:nosplit
+//go:norace
+func Height(p unsafe.Pointer) int { return int(goroutine().high - uintptr(p)) }
+
+// AtHeight is the inverse of Height.
+//
+//go:nosplit
+//go:norace
+func AtHeight(height int) unsafe.Pointer {
+	return unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(&goroutine().high)), -height)
+}
+
+// FindInGoroutine returns the offset of the word p in the runtime's record of the calling goroutine.
+func FindInGoroutine(p unsafe.Pointer) (offset uintptr, ok bool) {
+	const searched = 400 // the record is larger
+	for ; offset < searched; offset += wordSize {
+		if *(*uintptr)(unsafe.Add(unsafe.Pointer(goroutine()), offset)) == uintptr(p) {
+			return offset, true
+		}
+	}
+	return 0, false
 }

@@ -35,9 +35,6 @@ func (r Ref) New() unsafe.Pointer { return allocateValue(r.typ) }
 //go:linkname allocateValue reflect.unsafe_New
 func allocateValue(t *header) unsafe.Pointer
 
-//go:linkname moveValue reflect.typedmemmove
-func moveValue(t *header, to, from unsafe.Pointer)
-
 // A Mover copies a value of one type.
 type Mover func(to, from unsafe.Pointer)
 
@@ -56,7 +53,7 @@ func MoverOf(t reflect.Type) Mover {
 	case h.size == 1:
 		return move[byte]
 	}
-	return func(to, from unsafe.Pointer) { moveValue(h, to, from) }
+	return func(to, from unsafe.Pointer) { Move(unsafe.Pointer(h), to, from) }
 }
 
 func move[T any](to, from unsafe.Pointer) { *(*T)(to) = *(*T)(from) }

@@ -1,8 +1,9 @@
 package task
 
 import (
-	"time"
 	"unsafe"
+
+	"github.com/bezout-lab/bezout/internal/run/rtype"
 )
 
 // MaxStack is the most stack, in bytes, that a goroutine of a cell may use. It
@@ -12,33 +13,25 @@ const MaxStack = 480 << 20
 // The bits of Task.attention.
 const (
 	stopped = 1 << iota
-	probed
 	held
 )
 
-// WantsAttention is what the interpreter asks at every loop and call. If it
-// is true, the task has been stopped, probed or held, and it must call Attend.
+// WantsAttention is what running code asks at every loop and call. If it
+// is true, the task has been stopped or held, and it must call Attend.
 func (t *Task) WantsAttention() bool { return t.attention.Load() != 0 }
 
-// Allowance returns the address of an int64 that is MaxStack until the task is
-// stopped, and then negative. One comparison with it guards a compiled function
-// against both.
-func (t *Task) Allowance() unsafe.Pointer { return unsafe.Pointer(&t.allowance) }
-
-// promptly is longer than interpreted code takes from one loop or call to the next.
-const promptly = 200 * time.Microsecond
-
-// Probe asks whether the task is interpreting at this moment. The function
-// that it returns, to be called a while later, has the answer.
-func (t *Task) Probe() (interpreting func() bool) {
-	t.attention.Or(probed)
-	asked := time.Now().UnixNano()
-	return func() bool {
-		return t.attention.And(^probed)&probed == 0 && time.Duration(t.answered.Load()-asked) < promptly
-	}
+// AttentionPath tells compiled code where the flags of WantsAttention are. The
+// runtime's record of a goroutine has at label a pointer, which may be nil. What that
+// points to has at task another pointer, and what that points to has an int32 at flags.
+func AttentionPath() (labelAt, taskAt, flagsAt uintptr, ok bool) {
+	defer setGoroutineLabel(goroutineLabel())
+	probe := &label{task: Current()}
+	setGoroutineLabel(unsafe.Pointer(probe))
+	labelAt, ok = rtype.FindInGoroutine(unsafe.Pointer(probe))
+	return labelAt, unsafe.Offsetof(probe.task), unsafe.Offsetof(probe.task.attention), ok
 }
 
-// Hold makes the task's interpreted code wait while f runs. Only one goroutine may call it.
+// Hold makes the task's code wait while f runs. Only one goroutine may call it.
 func (t *Task) Hold(f func()) {
 	released := make(chan struct{})
 	t.released.Store(&released)
@@ -48,16 +41,12 @@ func (t *Task) Hold(f func()) {
 	close(released)
 }
 
-// Attend answers a probe, and waits out a Hold.
+// Attend waits out a Hold.
 func (t *Task) Attend() {
 	if t.attention.Load()&held != 0 {
 		select {
 		case <-*t.released.Load():
 		case <-t.ctx.Done():
 		}
-	}
-	if t.attention.Load()&probed != 0 {
-		t.answered.Store(time.Now().UnixNano())
-		t.attention.And(^probed)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/bezout-lab/bezout/internal/run/rtype"
 )
 
 // ErrDeadlock is the fault of a cell that waits for goroutines which all wait too.
@@ -13,7 +15,8 @@ var ErrDeadlock = errors.New("all goroutines are asleep - deadlock!") //nolint:s
 
 // Park runs wait, which must block only on the channels and locks of cells.
 func Park(wait func()) {
-	if l := (*label)(goroutineLabel()); l != nil && l.main {
+	if l := (*label)(goroutineLabel()); l != nil && l.main && l.owner == rtype.GoroutineID() {
+		l.stack.Park()
 		l.task.parked.Store(l)
 	}
 	wait()
@@ -22,7 +25,7 @@ func Park(wait func()) {
 // Waiting returns the calls of the task's first goroutine. It may be used only while Asleep.
 func (t *Task) Waiting() []Call {
 	if l := t.parked.Load(); l != nil {
-		return l.stack.Trace(nil)
+		return l.stack.Parked()
 	}
 	return nil
 }
@@ -58,7 +61,7 @@ var (
 	ownPackage  = reflect.TypeFor[Task]().PkgPath()
 	ownModule   = strings.TrimSuffix(ownPackage, "internal/run/task")
 	parkFrame   = ownPackage + ".Park("
-	cellsFrames = []string{ownPackage + ".(*Task).Call(", ownModule + "internal/run/vm."}
+	cellsFrames = []string{ownPackage + ".(*Task).Call(", ownModule + "internal/run/vm.", ownModule + "internal/run/jit/stack."}
 )
 
 func startsWithAny(text string, prefixes []string) bool {

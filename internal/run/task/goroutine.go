@@ -10,6 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/bezout-lab/bezout/internal/run/rtype"
 )
 
 // The runtime gives each goroutine one pointer for profiler labels, copies it
@@ -38,7 +40,13 @@ type label struct {
 type Stack interface {
 	// Trace returns the calls through which v was panicking, innermost first.
 	Trace(v any) []Call
+	// Park notes where the goroutine is about to wait, and Parked tells that to another goroutine.
+	Park()
+	Parked() []Call
 }
+
+// NewStack is set by the interpreter.
+var NewStack func(*Task) Stack
 
 // A Call is a line of a call chain.
 type Call struct {
@@ -50,29 +58,19 @@ type Call struct {
 	Cut bool
 }
 
-// StackOf returns the Stack of the calling goroutine, whose identity is id.
-// The first call on a goroutine makes it with start.
-func StackOf(id uintptr, start func(*Task) Stack) Stack {
+// CurrentStack returns the calling goroutine's Stack, which its first call makes.
+func CurrentStack() Stack {
+	id := rtype.GoroutineID()
 	if l := (*label)(goroutineLabel()); l != nil && l.owner == id {
 		return l.stack
 	}
 	t := Current()
-	l := &label{task: t, owner: id, stack: start(t), main: t.started.CompareAndSwap(false, true)}
+	l := &label{task: t, owner: id, stack: NewStack(t), main: t.started.CompareAndSwap(false, true)}
 	setGoroutineLabel(unsafe.Pointer(l))
 	return l.stack
 }
 
-// LastStack returns the Stack that StackOf last gave the calling goroutine, or
-// the goroutine that started it, and that goroutine's id. The Stack may be nil.
-func LastStack() (Stack, uintptr) {
-	if l := (*label)(goroutineLabel()); l != nil {
-		return l.stack, l.owner
-	}
-	return nil, 0
-}
-
-// process is the task of goroutines that no cell started: those of a compiled
-// script, or of a test.
+// process is the task of goroutines that no cell started, such as those of a test.
 var process = sync.OnceValue(func() *Task {
 	return New(context.Background(), Env{
 		Stdin: NewInput(os.Stdin), Stdout: os.Stdout, Stderr: os.Stderr, MemoryLimit: math.MaxInt64,
@@ -107,12 +105,12 @@ func (f *Fatal) Error() string { return f.Err.Error() }
 // Fault stops the calling goroutine's task with a Fatal, and does not return.
 func Fault(err error) { Abort(&Fatal{err, trace(nil)}) }
 
-// trace returns the calling goroutine's Stack's Trace, if it has been interpreting.
+// trace returns the calling goroutine's Stack's Trace, if the program has an interpreter.
 func trace(v any) []Call {
-	if l := (*label)(goroutineLabel()); l != nil && l.stack != nil {
-		return l.stack.Trace(v)
+	if NewStack == nil {
+		return nil
 	}
-	return nil
+	return CurrentStack().Trace(v)
 }
 
 // goroutines is the sum of Live over all tasks.

@@ -40,8 +40,6 @@ type Task struct {
 	cancel context.CancelCauseFunc
 	// attention has a bit for each thing that running code must look up for.
 	attention atomic.Int32
-	allowance atomic.Int64
-	answered  atomic.Int64
 	released  atomic.Pointer[chan struct{}] // is closed at the end of the latest Hold
 	live      atomic.Int64
 	// started is set once a goroutine has a Stack, and parked once that one has been in Park.
@@ -52,7 +50,6 @@ type Task struct {
 // New returns a task whose context has the values of ctx. Only Stop ends it.
 func New(ctx context.Context, env Env) *Task {
 	t := &Task{Env: env}
-	t.allowance.Store(MaxStack)
 	t.ctx, t.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
 	return t
 }
@@ -64,7 +61,6 @@ func (t *Task) Context() context.Context { return t.ctx }
 // cause is kept.
 func (t *Task) Stop(cause error) {
 	t.attention.Or(stopped)
-	t.allowance.Store(-1)
 	t.cancel(cause)
 }
 

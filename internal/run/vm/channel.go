@@ -1,58 +1,37 @@
 package vm
 
 import (
+	"go/token"
 	"reflect"
 	"runtime"
+	"unsafe"
 
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
-// MakeChan sets dst to a new channel with the given int capacity.
-func (b *Builder) MakeChan(dst, capacity Slot) {
-	elem := b.Type(dst).Elem()
+func (c *Code) makeChan(op *ir.Op) func(*Frame) {
+	elem := c.Type(op.Out[0]).Elem()
 	t := reflect.ChanOf(reflect.BothDir, elem)
-	dst = b.View(dst, t)
-	b.supply(op(OpOther, dst, capacity), func(f *Frame) {
-		n := *at[int](f, capacity)
+	return func(f *Frame) {
+		n := *at[int](f, op.In[0])
 		if n < 0 {
-			panic(runtimeError("makechan: size out of range"))
+			Fault("makechan: size out of range")
 		}
 		task.Reserve(int64(n), int64(elem.Size()))
-		f.slots[dst].Value().Set(reflect.MakeChan(t, n))
-	})
-}
-
-// Close closes a channel.
-func (b *Builder) Close(channel Slot) {
-	b.supply(op(OpOther, None, channel), func(f *Frame) { f.slots[channel].Value().Close() })
-}
-
-// A Case is a send of Value, or a receive into Value and OK.
-type Case struct {
-	Send               bool
-	Channel, Value, OK Slot
-}
-
-// A Selection is the detail of an OpSelect.
-type Selection struct {
-	Cases []Case
-	Block bool
-}
-
-// Select performs one of the cases and sets the int chosen to its index. Unless
-// it may block, it sets chosen to len(cases) when none is ready. A plain send
-// or receive is a Select of one case, so that an interrupt can end it too.
-func (b *Builder) Select(chosen Slot, cases []Case, block bool) {
-	selection := op(OpSelect, chosen).with(Selection{cases, block})
-	for i, c := range cases {
-		cases[i].Value = b.View(c.Value, b.Type(c.Channel).Elem())
-		if selection.In = append(selection.In, c.Channel); c.Send {
-			selection.In = append(selection.In, cases[i].Value)
-		} else {
-			selection.Out = append(selection.Out, cases[i].Value, c.OK)
-		}
+		*at[unsafe.Pointer](f, op.Out[0]) = reflect.MakeChan(t, n).UnsafePointer()
 	}
-	b.supply(selection, func(f *Frame) {
+}
+
+func closeChannel(op *ir.Op) func(*Frame) {
+	return func(f *Frame) { f.slots[op.In[0]].Value().Close() }
+}
+
+// selectCase also waits for the task's end. A plain send or receive is a select
+// of one case, so that an interrupt can end it too.
+func selectCase(op *ir.Op) func(*Frame) {
+	chosen, cases, block := op.Out[0], op.Cases(), op.Token != token.DEFAULT
+	return func(f *Frame) {
 		if block && len(cases) == 1 && f.try(cases[0]) {
 			*at[int](f, chosen) = 0
 			return
@@ -79,11 +58,11 @@ func (b *Builder) Select(chosen Slot, cases []Case, block bool) {
 			f.deliver(cases[i], received, ok)
 		}
 		*at[int](f, chosen) = i
-	})
+	}
 }
 
 // try performs c if that needs no waiting.
-func (f *Frame) try(c Case) bool {
+func (f *Frame) try(c ir.Case) bool {
 	channel := f.slots[c.Channel].Value()
 	if c.Send {
 		return channel.TrySend(f.slots[c.Value].Value())
@@ -95,7 +74,7 @@ func (f *Frame) try(c Case) bool {
 	return received.IsValid()
 }
 
-func (f *Frame) deliver(c Case, received reflect.Value, ok bool) {
+func (f *Frame) deliver(c ir.Case, received reflect.Value, ok bool) {
 	f.slots[c.Value].Value().Set(received)
 	*at[bool](f, c.OK) = ok
 }

@@ -8,48 +8,41 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/run/rtype"
 	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
-// A Role says how a function figures in call chains and in recovery.
-type Role int
-
-const (
-	// User code is shown in call chains.
-	User Role = iota
-	// Library code is interpreted, but not the user's, and is not shown.
-	Library
-	// A Wrapper only passes a call on. It is not shown, and recover looks through it.
-	Wrapper
-	// A Cleanup is a Wrapper that runs even when its task has been stopped.
-	Cleanup
-)
-
-// Code is a finished function.
+// Code is one definition of a function, with what each tier has made of it.
 type Code struct {
-	name            string
-	role            Role
-	slots           []slot
-	body            []instruction
-	params, results []port
-	captures        []Slot
-	defers          Slot
-	// compiled, if set, runs in place of the instructions.
-	compiled atomic.Pointer[Compiled]
+	*ir.Code
+	Runtime *Runtime
+	// Replaced becomes 1 when the function is declared again. Code that has inlined this one tests it.
+	Replaced atomic.Uint32
+	// Compiled compiles the function on its first call.
+	Compiled func() *Compiled
 
-	compile  sync.Once
-	first    step
-	origins  map[unsafe.Pointer]*instruction
-	template []rtype.Ref
-	storage  reflect.Type // a struct of the slots that a frame holds
-	held     []heldSlot
-	idle     sync.Pool // of *Frame
-}
+	// Entry is 0 until Compiled has succeeded.
+	Entry atomic.Uintptr
 
-type port struct {
-	slot Slot
-	move rtype.Mover
+	heat atomic.Int64
+	// callees has a *calleeProfile for each OpCallValue, once the function has been interpreted.
+	callees sync.Map
+	// mayRecover is set if a call of recover could act for whoever deferred this function.
+	mayRecover bool
+	// call is how interpreted code calls the compiled form.
+	call func() *goCall
+
+	// The rest is set when the function is first interpreted.
+	prepared        sync.Once
+	first           step
+	origins         map[unsafe.Pointer]*ir.Op // by step
+	params, results []rtype.Mover
+	template        []rtype.Ref
+	storage         reflect.Type // a struct of the slots that a frame holds
+	held            []heldSlot
+	frameBytes      int
+	idle            sync.Pool // of *Frame
 }
 
 type heldSlot struct {
@@ -57,53 +50,51 @@ type heldSlot struct {
 	offset uintptr
 }
 
-// A Function is a name for code. Callers hold the Function, so that they reach
-// whichever definition is the latest.
-type Function struct {
-	code atomic.Pointer[Code]
-	// Entry is set if a method table leads to the function.
-	Entry rtype.Entry
+// NewCode returns source, ready for either tier.
+func (r *Runtime) NewCode(source *ir.Code) *Code {
+	c := &Code{Code: source, Runtime: r}
+	c.mayRecover = source.Role >= ir.Wrapper || source.Defers != ir.None || source.Has(ir.OpRecover)
+	c.Compiled = sync.OnceValue(func() *Compiled {
+		compiled := r.Compiler.Function(c)
+		if compiled != nil {
+			c.Entry.Store(compiled.Entry)
+		}
+		return compiled
+	})
+	c.call = sync.OnceValue(func() *goCall { return newGoCall(source.Signature()) })
+	return c
 }
 
-// Code returns the function's present definition.
-func (fn *Function) Code() *Code { return fn.code.Load() }
-
-// Define makes c the function's code.
-func (fn *Function) Define(c *Code) { fn.code.Store(c) }
-
-// An InternalError is a fault of ours, not of the user's program.
-type InternalError struct{ Cause any }
-
-func (e InternalError) Error() string {
-	return fmt.Sprintf("internal error, please report it: %v", e.Cause)
-}
-
+// prepare has yaegi compile the function.
 func (c *Code) prepare() {
+	slots := slices.Clip(c.Slots)
 	defer func() {
 		if v := recover(); v != nil {
 			c.first = func(*Frame) step { task.Abort(InternalError{v}); return nil }
 		}
+		c.layOut(slots)
 	}()
-	slots := c.slots
-	defer func() { c.layOut(slots) }()
-	first, origins, added, err := c.translate()
+	first, origins, added, err := c.translate(c.instructions())
 	if err != nil {
 		panic(err)
 	}
 	c.first, c.origins = first, origins
-	slots = slices.Clip(slots)
-	for _, t := range added { // of these, only the results of comparisons are ever written
-		slots = append(slots, slot{typ: t, own: t.Kind() == reflect.Bool})
+	for _, t := range added {
+		storage := ir.Alias
+		if t.Kind() == reflect.Bool { // of these slots, only the results of comparisons are ever written
+			storage = ir.Local
+		}
+		slots = append(slots, ir.SlotInfo{Type: t, Storage: storage})
 	}
 }
 
 // layOut plans a frame, so that making one takes three allocations.
-func (c *Code) layOut(slots []slot) {
+func (c *Code) layOut(slots []ir.SlotInfo) {
 	var fields []reflect.StructField
 	for i, s := range slots {
-		c.template = append(c.template, rtype.At(s.typ, s.bound))
-		if s.own {
-			fields = append(fields, reflect.StructField{Name: fmt.Sprint("S", len(fields)), Type: s.typ})
+		c.template = append(c.template, rtype.At(s.Type, s.Address))
+		if s.Storage == ir.Local {
+			fields = append(fields, reflect.StructField{Name: fmt.Sprint("S", len(fields)), Type: s.Type})
 			c.held = append(c.held, heldSlot{slot: i})
 		}
 	}
@@ -111,10 +102,17 @@ func (c *Code) layOut(slots []slot) {
 	for i := range c.held {
 		c.held[i].offset = c.storage.Field(i).Offset
 	}
+	c.frameBytes = int(unsafe.Sizeof(Frame{})+c.storage.Size()) + len(slots)*int(unsafe.Sizeof(rtype.Ref{}))
+	for _, s := range c.Params {
+		c.params = append(c.params, rtype.MoverOf(c.Type(s)))
+	}
+	for _, s := range c.Results {
+		c.results = append(c.results, rtype.MoverOf(c.Type(s)))
+	}
 }
 
 func (c *Code) newFrame() *Frame {
-	c.compile.Do(c.prepare)
+	c.prepared.Do(c.prepare)
 	f := &Frame{code: c, slots: slices.Clone(c.template)}
 	storage := allocate(rtype.At(c.storage, nil), c.storage.Size())
 	for _, h := range c.held {

@@ -3,19 +3,24 @@ package vm
 import (
 	"errors"
 	"runtime"
+	"sync"
 	"unsafe"
 
+	"github.com/bezout-lab/bezout/internal/compile/ir"
+	"github.com/bezout-lab/bezout/internal/run/jit/stack"
 	"github.com/bezout-lab/bezout/internal/run/rtype"
 	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
-// MaxDepth is the most interpreted calls that one goroutine may have in progress.
-const MaxDepth = 1 << 20
+// ErrStackOverflow is the fault of calls that take more than task.MaxStack.
+var ErrStackOverflow = errors.New("stack overflow: recursion is endless, or too deep")
 
-var errOverflow = errors.New("stack overflow: recursion is endless, or too deep")
+// frameDiscount is about how many times larger an interpreted frame is than a
+// compiled one. It counts for that much less, so that both tiers go about as deep.
+const frameDiscount = 8
 
-// A Frame is a call in progress. It starts as yaegi's frame does, and yaegi's
-// closures read nothing of it but slots.
+// A Frame is an interpreted call in progress. It starts as yaegi's frame does,
+// and yaegi's closures read nothing of it but slots.
 type Frame struct {
 	_     [4]uintptr
 	slots []rtype.Ref
@@ -24,15 +29,16 @@ type Frame struct {
 	at     step
 	thread *thread
 	caller *Frame
-	depth  int
+	// bytes is the size of this frame and its callers'; height is the goroutine's stack below it.
+	bytes, height int
 	// site is the caller's instruction, unless the frame has its own call of run.
 	site *callSite
 	// panicking is what this frame's deferred calls may recover.
 	panicking *panicking
-	// inNative is set while the frame waits for compiled code, which has no frames.
-	inNative bool
-	// body stands in for instructions in the frame of a compiled function that defers.
-	body func()
+	// inGo is set while the frame waits for a library or for compiled code, which have no Frames.
+	inGo bool
+	// ending is set while it makes its deferred calls.
+	ending bool
 }
 
 // A thread is the interpreter's state on one goroutine.
@@ -40,23 +46,23 @@ type thread struct {
 	task      *task.Task
 	top       *Frame
 	panicking *panicking
-	// compiled is set once a compiled cell has run on the goroutine.
-	compiled bool
+	// parked holds the innermost compiled calls at the latest Park.
+	parked []stack.Call
 	// calling is set by a step that has pushed a frame for interpret to go on in.
 	calling bool
 }
 
-func currentThread() *thread {
-	return task.StackOf(rtype.GoroutineID(), func(t *task.Task) task.Stack { return &thread{task: t} }).(*thread)
-}
+func init() { task.NewStack = func(t *task.Task) task.Stack { return &thread{task: t} } }
 
-func (f *Frame) addr(s Slot) unsafe.Pointer { return f.slots[s].Addr }
+func currentThread() *thread { return task.CurrentStack().(*thread) }
+
+func (f *Frame) addr(s ir.Slot) unsafe.Pointer { return f.slots[s].Addr }
 
 // at returns the address of a slot that has the layout of T.
-func at[T any](f *Frame, s Slot) *T { return (*T)(f.slots[s].Addr) }
+func at[T any](f *Frame, s ir.Slot) *T { return (*T)(f.slots[s].Addr) }
 
 func (f *Frame) exitIfStopped() {
-	if f.thread.task.Stopped() && f.code.role != Cleanup {
+	if f.thread.task.Stopped() && f.code.Role != ir.Cleanup {
 		runtime.Goexit()
 	}
 }
@@ -69,22 +75,61 @@ func (f *Frame) poll() {
 	}
 }
 
-// push starts a call of c. The caller then sets the parameters and calls run.
-func (t *thread) push(c *closure) *Frame {
-	code := c.function.code.Load()
+// Poll is what compiled code calls when the scheduler or its task wants attention.
+func Poll() {
+	task.Current().Attend()
+	task.ExitIfStopped()
+}
+
+// runsCompiled counts a call of code, and reports whether it goes to the second tier.
+// A call that may recover a panic does not: compiled code takes recover for nil.
+func (t *thread) runsCompiled(code *Code) bool {
+	r := code.Runtime
+	return r.Compiler != nil && code.heat.Add(1) > r.thresholds.Load().Call && !code.couldRecover(t.top) && code.Compiled() != nil
+}
+
+// couldRecover reports whether a call of c by caller, which may be nil, could recover a panic.
+func (c *Code) couldRecover(caller *Frame) bool {
+	if !c.mayRecover || caller == nil || caller.inGo {
+		return false
+	}
+	return caller.panickingBelow() != nil || c.Role >= ir.Wrapper && caller.caller.panickingBelow() != nil // as in rescuable
+}
+
+// loopHead returns the step at the head of a loop, which moves a hot call to the second tier.
+func (c *Code) loopHead(head ir.Label, next step) step {
+	r := c.Runtime
+	rest := sync.OnceValue(func() Body { return r.Compiler.Loop(c, head) })
+	return func(f *Frame) step {
+		f.poll()
+		if r.Compiler == nil || c.heat.Add(1) <= r.thresholds.Load().Loop || c.couldRecover(f.caller) || rest() == nil {
+			return next
+		}
+		f.at, f.inGo = nil, true
+		if u := Protect(rest(), unsafe.Pointer(unsafe.SliceData(f.slots)), nil, nil, nil); u != nil {
+			u.Finish(nil, nil)
+		}
+		f.inGo = false
+		return nil
+	}
+}
+
+// push starts a call of c, whose code is given. The caller then sets the parameters and calls run.
+func (t *thread) push(c *Closure, code *Code) *Frame {
 	f, _ := code.idle.Get().(*Frame)
 	if f == nil {
 		f = code.newFrame()
 	}
-	f.thread, f.caller, f.site, f.depth, f.at, f.inNative = t, t.top, nil, 0, nil, false
+	f.thread, f.caller, f.site, f.at, f.inGo, f.ending = t, t.top, nil, nil, false, false
+	f.bytes, f.height = code.frameBytes, rtype.StackBytes()
 	if t.top != nil {
-		f.depth = t.top.depth + 1
+		f.bytes += t.top.bytes
 	}
-	if f.depth%256 == 0 && (f.depth >= MaxDepth || rtype.StackBytes() > task.MaxStack) {
-		task.Fault(errOverflow)
+	if f.height+f.bytes/frameDiscount > task.MaxStack || int64(f.bytes) > t.task.MemoryLimit/2 {
+		task.Fault(ErrStackOverflow)
 	}
-	for i, variable := range c.captured {
-		f.slots[code.captures[i]].Addr = variable
+	for i, variable := range c.captured(code) {
+		f.slots[code.Captures[i]].Addr = variable
 	}
 	t.top = f
 	return f
@@ -98,14 +143,8 @@ func (f *Frame) pop() {
 }
 
 func (f *Frame) run() {
-	if compiled := f.code.compiled.Load(); compiled != nil {
-		f.exitIfStopped()
-		f.inNative = true
-		compiled.Enter(unsafe.Pointer(unsafe.SliceData(f.slots)))
-		return
-	}
 	f.poll()
-	if f.code.defers != None {
+	if f.code.Defers != ir.None {
 		f.runDeferring()
 	} else {
 		f.interpret()

@@ -6,155 +6,138 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/run/rtype"
 )
 
-// A Boxing is the detail of an OpBox.
-type Boxing struct {
-	// Table returns the first word of the interface. It changes when the type gains a method.
-	Table   func() unsafe.Pointer
-	Methods []*Function
+// Table returns the first word of an interface of type iface that holds the
+// latest version of the dynamic type. It panics if that type lacks a method.
+func (r *Runtime) Table(iface reflect.Type, dynamic unsafe.Pointer) unsafe.Pointer {
+	table := rtype.Table(iface, r.Versions.LatestDescriptor(dynamic))
+	if table = cmp.Or(table, rtype.Table(iface, dynamic)); table == nil {
+		rtype.PanicMissingMethod(iface, dynamic)
+	}
+	return table
 }
 
-// Box sets the interface dst to x, as a value of the concrete type t. Methods
-// are those in t's table, if it is one of ours.
-func (b *Builder) Box(dst, x Slot, t reflect.Type, methods []*Function, latest Latest) {
-	iface, first := b.Type(dst), rtype.Descriptor(t)
-	original := rtype.Table(iface, first)
-	if original == nil {
-		panic(fmt.Sprintf("%v does not implement %v", t, iface))
-	}
-	table := func() unsafe.Pointer {
-		if now := latest(first); now != first {
-			return cmp.Or(rtype.Table(iface, now), original)
+func (c *Code) box(op *ir.Op) func(*Frame) {
+	dst, x, iface, dynamic := op.Out[0], op.In[0], c.Type(op.Out[0]), rtype.Descriptor(op.Type)
+	if rtype.IsDirect(op.Type) {
+		return func(f *Frame) {
+			*at[rtype.Words](f, dst) = rtype.Words{Table: c.Runtime.Table(iface, dynamic), Data: *at[unsafe.Pointer](f, x)}
 		}
-		return original
 	}
-	box := op(OpBox, dst, x).with(Boxing{table, methods})
-	if rtype.IsDirect(t) {
-		b.supply(box, func(f *Frame) {
-			*at[rtype.Words](f, dst) = rtype.Words{Table: table(), Data: *at[unsafe.Pointer](f, x)}
-		})
-		return
-	}
-	like, size, move := rtype.At(t, nil), t.Size(), rtype.MoverOf(t)
-	b.supply(box, func(f *Frame) {
+	like, size, move := rtype.At(op.Type, nil), op.Type.Size(), rtype.MoverOf(op.Type)
+	return func(f *Frame) {
 		data := allocate(like, size)
 		move(data, f.addr(x))
-		*at[rtype.Words](f, dst) = rtype.Words{Table: table(), Data: data}
-	})
-}
-
-// dynamicType returns a function that reads the interface x: the descriptor of
-// the type in it, or nil, and its data word.
-func (b *Builder) dynamicType(x Slot) func(*Frame) (dynamic, data unsafe.Pointer) {
-	hasMethods := b.Type(x).NumMethod() > 0
-	return func(f *Frame) (dynamic, data unsafe.Pointer) {
-		w := at[rtype.Words](f, x)
-		if hasMethods && w.Table != nil {
-			return rtype.Dynamic(w.Table), w.Data
-		}
-		return w.Table, w.Data
+		*at[rtype.Words](f, dst) = rtype.Words{Table: c.Runtime.Table(iface, dynamic), Data: data}
 	}
 }
 
-// Rebox sets the interface dst to the contents of the interface x.
-func (b *Builder) Rebox(dst, x Slot, latest Latest) {
-	t, read := b.Type(dst), b.dynamicType(x)
-	b.supply(op(OpOther, dst, x), func(f *Frame) {
-		var w rtype.Words
-		if dynamic, data := read(f); dynamic != nil {
-			if w = (rtype.Words{Table: cmp.Or(rtype.Table(t, latest(dynamic)), rtype.Table(t, dynamic)), Data: data}); w.Table == nil {
-				rtype.PanicMissingMethod(t, dynamic)
-			}
-		}
-		*at[rtype.Words](f, dst) = w
-	})
+// An Assertion is the change of an interface's contents to another type.
+type Assertion struct {
+	runtime  *Runtime
+	from, to reflect.Type
+	// hasMethods is set if from has any.
+	hasMethods bool
 }
 
-// Latest maps the descriptor of a type to that of its latest version: adding a
-// method to a type makes a new one, while values of the old may live on.
-type Latest func(descriptor unsafe.Pointer) unsafe.Pointer
-
-// A Shortcut decides most assertions to a concrete type from the interface's first word.
-type Shortcut struct {
-	// Holds is a word for which the assertion holds, or nil.
-	Holds unsafe.Pointer
-	Fails func(word unsafe.Pointer) bool
+// Assertion describes an OpAssert or an OpRebox.
+func (c *Code) Assertion(op *ir.Op) *Assertion {
+	from := c.Type(op.In[0])
+	return &Assertion{c.Runtime, from, c.Type(op.Out[0]), from.NumMethod() > 0}
 }
 
-// Assert sets dst, ok = x.(T), where T is dst's type. If ok is None, it panics on failure.
-func (b *Builder) Assert(dst, ok, x Slot, latest Latest) {
-	t, static, read := b.Type(dst), b.Type(x), b.dynamicType(x)
-	want, direct, move := rtype.Descriptor(t), rtype.IsDirect(t), rtype.MoverOf(t)
-	extract := func(f *Frame, dynamic, data unsafe.Pointer) bool {
-		switch {
-		case dynamic != want && latest(dynamic) != latest(want):
-			return false
-		case direct:
-			*at[unsafe.Pointer](f, dst) = data
-		default:
-			move(f.addr(dst), data)
-		}
-		return true
+// dynamic returns the descriptor of the type in an interface with the given first word, or nil.
+func (a *Assertion) dynamic(table unsafe.Pointer) unsafe.Pointer {
+	if a.hasMethods && table != nil {
+		return rtype.Dynamic(table)
 	}
-	if t.Kind() == reflect.Interface {
-		extract = func(f *Frame, dynamic, data unsafe.Pointer) bool {
-			table := rtype.Table(t, latest(dynamic))
-			*at[rtype.Words](f, dst) = rtype.Words{Table: table, Data: data}
-			return table != nil
-		}
-	}
-	var shortcut Shortcut
-	if t.Kind() != reflect.Interface {
-		hasMethods := static.NumMethod() > 0
-		shortcut = Shortcut{rtype.Table(static, want), func(table unsafe.Pointer) bool {
-			if table != nil && hasMethods {
-				table = rtype.Dynamic(table)
-			}
-			return table == nil || latest(table) != latest(want)
-		}}
-	}
-	b.supply(Op{Kind: OpAssert, Out: slots(dst, ok), In: slots(x), Detail: shortcut}, func(f *Frame) {
-		dynamic, data := read(f)
-		holds := dynamic != nil && extract(f, dynamic, data)
-		if ok == None && !holds {
-			failAssertion(static, dynamic, t)
-		}
-		if !holds {
-			f.slots[dst].Value().SetZero()
-		}
-		if ok != None {
-			*at[bool](f, ok) = holds
-		}
-	})
+	return table
 }
 
-func failAssertion(static reflect.Type, dynamic unsafe.Pointer, want reflect.Type) {
-	from, held, note := static.String(), "nil", ""
-	if want.Kind() == reflect.Interface {
+// Rebox returns the first word of the new interface, given that of the old.
+func (a *Assertion) Rebox(table unsafe.Pointer) unsafe.Pointer {
+	if table == nil {
+		return nil
+	}
+	return a.runtime.Table(a.to, a.dynamic(table))
+}
+
+// Test returns nil if the assertion fails for an interface with the given first
+// word. Otherwise, if the new type is an interface, it returns the first word of that.
+func (a *Assertion) Test(table unsafe.Pointer) unsafe.Pointer {
+	if table == nil {
+		return nil
+	}
+	versions := &a.runtime.Versions
+	dynamic := versions.LatestDescriptor(a.dynamic(table))
+	if a.to.Kind() == reflect.Interface {
+		return rtype.Table(a.to, dynamic)
+	} else if dynamic != versions.LatestDescriptor(rtype.Descriptor(a.to)) {
+		return nil
+	}
+	return table
+}
+
+// Fail panics for an interface that has failed Test.
+func (a *Assertion) Fail(table unsafe.Pointer) {
+	dynamic, from, held, note := a.dynamic(table), a.from.String(), "nil", ""
+	if a.to.Kind() == reflect.Interface {
 		if dynamic != nil {
-			rtype.PanicMissingMethod(want, dynamic)
+			rtype.PanicMissingMethod(a.to, dynamic)
 		}
 		from = "interface"
 	}
 	if dynamic != nil {
 		held = rtype.FromDescriptor(dynamic).String()
 	}
-	if held == want.String() {
+	if held == a.to.String() {
 		note = " (types from different scopes)"
 	}
-	panic(runtimeError(fmt.Sprintf("interface conversion: %s is %s, not %s%s", from, held, want, note)))
+	Fault(fmt.Sprintf("interface conversion: %s is %s, not %s%s", from, held, a.to, note))
 }
 
-// Method sets fn to method i of the interface x, and receiver, an
-// unsafe.Pointer, to the first argument that fn takes.
-func (b *Builder) Method(fn, receiver, x Slot, i int) {
-	b.supply(Op{Kind: OpMethod, Out: slots(fn, receiver), In: slots(x), Detail: i}, func(f *Frame) {
+func (c *Code) rebox(op *ir.Op) func(*Frame) {
+	dst, x, a := op.Out[0], op.In[0], c.Assertion(op)
+	return func(f *Frame) {
+		w := *at[rtype.Words](f, x)
+		*at[rtype.Words](f, dst) = rtype.Words{Table: a.Rebox(w.Table), Data: w.Data}
+	}
+}
+
+func (c *Code) assert(op *ir.Op) func(*Frame) {
+	dst, ok, x, a := op.Out[0], op.Out[1], op.In[0], c.Assertion(op)
+	move := rtype.MoverOf(a.to)
+	return func(f *Frame) {
+		w := *at[rtype.Words](f, x)
+		table := a.Test(w.Table)
+		switch {
+		case table == nil && ok == ir.None:
+			a.Fail(w.Table)
+		case table == nil:
+			f.slots[dst].Value().SetZero()
+		case a.to.Kind() == reflect.Interface:
+			*at[rtype.Words](f, dst) = rtype.Words{Table: table, Data: w.Data}
+		case rtype.IsDirect(a.to):
+			*at[unsafe.Pointer](f, dst) = w.Data
+		default:
+			move(f.addr(dst), w.Data)
+		}
+		if ok != ir.None {
+			*at[bool](f, ok) = table != nil
+		}
+	}
+}
+
+func method(op *ir.Op) func(*Frame) {
+	fn, receiver, x := op.Out[0], op.Out[1], op.In[0]
+	return func(f *Frame) {
 		w := *at[rtype.Words](f, x)
 		if w.Table == nil {
-			panic(errNilPointer)
+			PanicNil()
 		}
-		*at[unsafe.Pointer](f, fn), *at[unsafe.Pointer](f, receiver) = rtype.MethodAt(w.Table, i), w.Data
-	})
+		*at[unsafe.Pointer](f, fn), *at[unsafe.Pointer](f, receiver) = rtype.MethodAt(w.Table, op.N), w.Data
+	}
 }

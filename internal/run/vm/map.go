@@ -1,124 +1,144 @@
 package vm
 
 import (
-	"reflect"
 	"unsafe"
 
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/run/rtype"
 	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
-// MakeMap sets dst to a new map with room for the int hint.
-func (b *Builder) MakeMap(dst, hint Slot) {
-	t := b.Type(dst)
-	entry := int(t.Key().Size()+t.Elem().Size()) + 1
-	b.supply(op(OpMakeMap, dst, hint), func(f *Frame) {
-		// A hint is only a hint, so one that would not fit in memory is cut down.
-		room := min(*at[int](f, hint), 4*task.SmallAllocation/entry)
-		f.slots[dst].Value().Set(reflect.MakeMapWithSize(t, max(room, 0)))
-	})
+// These functions take the descriptor t of a map's type and the map's word m.
+// Each claims the map, so that a race on it ends the cell and not the process.
+
+// MakeMap returns a new map with room for hint entries. If last is not nil, it holds the
+// map that the caller made before, if any, which is no longer in use.
+func MakeMap(t unsafe.Pointer, hint int, last *unsafe.Pointer) unsafe.Pointer {
+	if last != nil {
+		if *last == nil || !rtype.EmptyIfSmall(t, *last) {
+			*last = MakeMap(t, hint, nil)
+		}
+		return *last
+	}
+	if hint > 0 { // a hint is only a hint, so one that would not fit in memory is cut down
+		table := rtype.FromDescriptor(t)
+		hint = min(hint, 4*task.SmallAllocation/int(table.Key().Size()+table.Elem().Size()+1))
+	}
+	return rtype.MakeMap(t, max(hint, 0), nil)
 }
 
-func (b *Builder) key(m, key Slot) Slot { return b.View(key, b.Type(m).Key()) }
-
-// claim starts an operation on the map in m. It returns the map's word, since
-// another goroutine may assign to m meanwhile.
-func (f *Frame) claim(m Slot, access task.Access) (unsafe.Pointer, *task.Claim) {
-	word := *at[unsafe.Pointer](f, m)
-	return word, task.ClaimMap(word, access)
+// MapFind returns the address of m[*key], or nil.
+func MapFind(t, m, key unsafe.Pointer) unsafe.Pointer {
+	defer task.ClaimMap(m, task.Reading).Release(task.Reading)
+	return rtype.MapFind(t, m, key)
 }
 
-// finder returns a function that sets dst to m[key], and reports whether that was present.
-func (b *Builder) finder(dst, m, key Slot) func(*Frame) bool {
-	t, move := rtype.Descriptor(b.Type(m)), rtype.MoverOf(b.Type(dst))
-	return func(f *Frame) bool {
-		word, claim := f.claim(m, task.Reading)
-		defer claim.Release(task.Reading)
-		elem := rtype.MapFind(t, word, f.addr(key))
+// MapFindWord looks up a key of eight plain bytes. If that is missing, elem points to a zero.
+func MapFindWord(t, m unsafe.Pointer, key uint64) (elem unsafe.Pointer, found bool) {
+	claim := task.ClaimMap(m, task.Reading)
+	elem, found = rtype.MapFindWord(t, m, key)
+	claim.Release(task.Reading)
+	return elem, found
+}
+
+// MapFindString is MapFindWord for a key that is a string.
+func MapFindString(t, m unsafe.Pointer, key string) (elem unsafe.Pointer, found bool) {
+	claim := task.ClaimMap(m, task.Reading)
+	elem, found = rtype.MapFindString(t, m, key)
+	claim.Release(task.Reading)
+	return elem, found
+}
+
+// MapStore sets m[*key] to *elem.
+func MapStore(t, m, key, elem unsafe.Pointer) {
+	defer task.ClaimMap(m, task.Writing).Release(task.Writing)
+	rtype.MapSet(t, m, key, elem)
+}
+
+// MapPlaceWord makes an entry for a key of eight plain bytes, and returns the address of its value.
+func MapPlaceWord(t, m unsafe.Pointer, key uint64) unsafe.Pointer {
+	defer task.ClaimMap(m, task.Writing).Release(task.Writing)
+	return rtype.MapPlaceWord(t, m, key)
+}
+
+// MapPlaceString is MapPlaceWord for a key that is a string.
+func MapPlaceString(t, m unsafe.Pointer, key string) unsafe.Pointer {
+	defer task.ClaimMap(m, task.Writing).Release(task.Writing)
+	return rtype.MapPlaceString(t, m, key)
+}
+
+// MapDelete deletes m[*key].
+func MapDelete(t, m, key unsafe.Pointer) {
+	defer task.ClaimMap(m, task.Writing).Release(task.Writing)
+	rtype.MapDelete(t, m, key)
+}
+
+// MapClear deletes all of m's entries.
+func MapClear(t, m unsafe.Pointer) {
+	defer task.ClaimMap(m, task.Writing).Release(task.Writing)
+	rtype.MapClear(t, m)
+}
+
+// MapNext returns the addresses of the iterator's next entry; key is nil at the end.
+func MapNext(iterator *rtype.MapIterator) (key, elem unsafe.Pointer) {
+	claim := task.ClaimMap(iterator.Map(), task.Reading)
+	key, elem = iterator.Next()
+	claim.Release(task.Reading)
+	return key, elem
+}
+
+func (c *Code) makeMap(op *ir.Op) func(*Frame) {
+	t := rtype.Descriptor(c.Type(op.Out[0]))
+	return func(f *Frame) { *at[unsafe.Pointer](f, op.Out[0]) = MakeMap(t, *at[int](f, op.In[0]), nil) }
+}
+
+func (c *Code) mapIndex(op *ir.Op) func(*Frame) {
+	dst, ok, m, key := op.Out[0], op.Out[1], op.In[0], op.In[1]
+	t, move := rtype.Descriptor(c.Type(m)), rtype.MoverOf(c.Type(dst))
+	return func(f *Frame) {
+		elem := MapFind(t, *at[unsafe.Pointer](f, m), f.addr(key))
 		if elem == nil {
 			f.slots[dst].Value().SetZero()
-			return false
+		} else {
+			move(f.addr(dst), elem)
 		}
-		move(f.addr(dst), elem)
-		return true
+		if ok != ir.None {
+			*at[bool](f, ok) = elem != nil
+		}
 	}
 }
 
-// MapIndex sets dst to m[key].
-func (b *Builder) MapIndex(dst, m, key Slot) {
-	key, dst = b.key(m, key), b.View(dst, b.Type(m).Elem())
-	find := b.finder(dst, m, key)
-	b.supply(op(OpMapIndex, dst, m, key), func(f *Frame) { find(f) })
+func (c *Code) mapStore(op *ir.Op) func(*Frame) {
+	m, key, x, t := op.In[0], op.In[1], op.In[2], rtype.Descriptor(c.Type(op.In[0]))
+	return func(f *Frame) { MapStore(t, *at[unsafe.Pointer](f, m), f.addr(key), f.addr(x)) }
 }
 
-// MapLookup sets dst, ok = m[key].
-func (b *Builder) MapLookup(dst, ok, m, key Slot) {
-	key, dst, ok = b.key(m, key), b.View(dst, b.Type(m).Elem()), b.View(ok, reflect.TypeFor[bool]())
-	find := b.finder(dst, m, key)
-	b.supply(Op{Kind: OpMapIndex, Out: slots(dst, ok), In: slots(m, key)}, func(f *Frame) { *at[bool](f, ok) = find(f) })
+func (c *Code) mapDelete(op *ir.Op) func(*Frame) {
+	m, key, t := op.In[0], op.In[1], rtype.Descriptor(c.Type(op.In[0]))
+	return func(f *Frame) { MapDelete(t, *at[unsafe.Pointer](f, m), f.addr(key)) }
 }
 
-// MapStore sets m[key] to x.
-func (b *Builder) MapStore(m, key, x Slot) {
-	key, x = b.key(m, key), b.View(x, b.Type(m).Elem())
-	t := rtype.Descriptor(b.Type(m))
-	b.supply(op(OpMapStore, None, m, key, x), func(f *Frame) {
-		word, claim := f.claim(m, task.Writing)
-		defer claim.Release(task.Writing)
-		rtype.MapSet(t, word, f.addr(key), f.addr(x))
-	})
+func (c *Code) mapRange(op *ir.Op) func(*Frame) {
+	t := rtype.Descriptor(c.Type(op.In[0]))
+	return func(f *Frame) {
+		*at[*rtype.MapIterator](f, op.Out[0]) = rtype.NewMapIterator(t, *at[unsafe.Pointer](f, op.In[0]))
+	}
 }
 
-// MapDelete deletes m[key].
-func (b *Builder) MapDelete(m, key Slot) {
-	key = b.key(m, key)
-	t := rtype.Descriptor(b.Type(m))
-	b.supply(op(OpMapDelete, None, m, key), func(f *Frame) {
-		word, claim := f.claim(m, task.Writing)
-		defer claim.Release(task.Writing)
-		rtype.MapDelete(t, word, f.addr(key))
-	})
-}
-
-func (b *Builder) clearMap(m Slot) {
-	b.supply(op(OpClear, None, m), func(f *Frame) {
-		_, claim := f.claim(m, task.Writing)
-		defer claim.Release(task.Writing)
-		f.slots[m].Value().Clear()
-	})
-}
-
-// A mapIteration is the state of a range over a map.
-type mapIteration struct {
-	entries reflect.MapIter
-	word    unsafe.Pointer // the map's
-}
-
-// MapRange starts an iteration over m, which must keep its value until that ends.
-func (b *Builder) MapRange(m Slot) (iterator Slot) {
-	iterator = b.Local(reflect.TypeFor[mapIteration]())
-	b.supply(op(OpMapRange, iterator, m), func(f *Frame) {
-		iteration := at[mapIteration](f, iterator)
-		iteration.entries.Reset(f.slots[m].Value())
-		iteration.word = *at[unsafe.Pointer](f, m)
-	})
-	return iterator
-}
-
-// MapNext sets ok to whether the iteration has another entry, and key and
-// value, either of which may be None, to that entry.
-func (b *Builder) MapNext(ok, key, value, iterator Slot) {
-	b.supply(Op{Kind: OpMapNext, Out: slots(ok, key, value), In: slots(iterator)}, func(f *Frame) {
-		iteration := at[mapIteration](f, iterator)
-		defer task.ClaimMap(iteration.word, task.Reading).Release(task.Reading)
-		entries := &iteration.entries
-		more := entries.Next()
-		*at[bool](f, ok) = more
-		if more && key != None {
-			f.slots[key].Value().SetIterKey(entries)
+func (c *Code) mapNext(op *ir.Op) func(*Frame) {
+	setter := func(dst ir.Slot) func(*Frame, unsafe.Pointer) {
+		if dst == ir.None {
+			return func(*Frame, unsafe.Pointer) {}
 		}
-		if more && value != None {
-			f.slots[value].Value().SetIterValue(entries)
+		move := rtype.MoverOf(c.Type(dst))
+		return func(f *Frame, from unsafe.Pointer) { move(f.addr(dst), from) }
+	}
+	ok, setKey, setValue := op.Out[0], setter(op.Out[1]), setter(op.Out[2])
+	return func(f *Frame) {
+		key, elem := MapNext(*at[*rtype.MapIterator](f, op.In[0]))
+		if *at[bool](f, ok) = key != nil; key != nil {
+			setKey(f, key)
+			setValue(f, elem)
 		}
-	})
+	}
 }

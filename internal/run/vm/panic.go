@@ -1,10 +1,11 @@
 package vm
 
 import (
-	"reflect"
 	"runtime"
 	"unsafe"
 
+	"github.com/bezout-lab/bezout/internal/compile/ir"
+	"github.com/bezout-lab/bezout/internal/run/jit/stack"
 	"github.com/bezout-lab/bezout/internal/run/rtype"
 )
 
@@ -14,8 +15,8 @@ type panicking struct {
 	// from is the frame in which it began. The frames that a panic passes are
 	// never reused, so the chain can be read when it is needed.
 	from *Frame
-	// stack is the goroutine's, if compiled cells may be on it.
-	stack []uintptr
+	// compiled holds the compiled calls that it has passed, which leave nothing to read.
+	compiled []stack.Call
 }
 
 func (p *panicking) is(v any) bool {
@@ -28,21 +29,45 @@ type runtimeError string
 func (e runtimeError) Error() string { return string(e) }
 func (runtimeError) RuntimeError()   {}
 
-const errNilPointer = runtimeError("runtime error: invalid memory address or nil pointer dereference")
+var _ runtime.Error = runtimeError("")
+
+// Panic is the built-in panic.
+func Panic(v any) {
+	currentThread().panicking = nil
+	panic(v)
+}
+
+// Fault panics with a runtime.Error that has the given text.
+func Fault(text string) { Panic(runtimeError(text)) }
+
+// PanicNil panics as the use of a nil pointer does.
+func PanicNil() { Fault("runtime error: invalid memory address or nil pointer dereference") }
+
+func raise(op *ir.Op) func(*Frame) { return func(f *Frame) { Panic(*at[any](f, op.In[0])) } }
+
+func fault(op *ir.Op) func(*Frame) { return func(*Frame) { Fault(op.Text) } }
+
+// catch records the panic v, which a deferred function has just recovered. The
+// stack is about to be cut back to height.
+func (t *thread) catch(v any, height int) *panicking {
+	p := t.panicking
+	if !p.is(v) {
+		p = &panicking{value: v, from: t.top}
+		if op := t.top.op(); op != nil && op.Kind == ir.OpIndex { // it came from reflection, in other words than Go's
+			p.value = t.top.indexError(op)
+		}
+	}
+	p.compiled, t.panicking = stack.Calls(p.compiled, height, longestChain), nil
+	return p
+}
 
 // attempt runs do and returns its panic, if any. To raise that again only after
 // attempt has returned keeps the stack short, and unwinding linear.
 func (t *thread) attempt(do func()) (p *panicking) {
-	top := t.top
+	top, height := t.top, rtype.StackBytes()
 	defer func() {
 		if v := recover(); v != nil {
-			if p = t.panicking; !p.is(v) {
-				p = &panicking{v, t.top, t.stack()}
-				if in := t.top.instruction(); in != nil && in.explain != nil {
-					p.value = in.explain(t.top)
-				}
-			}
-			t.top, t.panicking = top, nil
+			p, t.top = t.catch(v, height), top
 		}
 	}()
 	do()
@@ -50,105 +75,43 @@ func (t *thread) attempt(do func()) (p *panicking) {
 }
 
 func (t *thread) resume(p *panicking) {
-	t.panicking = p
-	panic(p.value)
+	if p != nil {
+		t.panicking = p
+		panic(p.value)
+	}
 }
 
-// Panic panics with the value in the empty interface x.
-func (b *Builder) Panic(x Slot) {
-	b.supply(op(OpOther, None, x), func(f *Frame) {
-		f.thread.panicking = nil
-		panic(*at[any](f, x))
-	})
-}
+// guard runs do. If that panics, it first drops the frames that do has pushed.
+func (t *thread) guard(do func()) { t.resume(t.attempt(do)) }
 
-// Fault panics with a runtime.Error that has the given text.
-func (b *Builder) Fault(text string) {
-	b.supply(op(OpFault, None), func(*Frame) { panic(runtimeError(text)) })
-}
-
-// deferList holds func values of no parameters and no results.
-type deferList []unsafe.Pointer
-
-// Deferring makes the function one that may defer calls, and returns the slot
-// of their list, which closures may capture. It must be the first instruction.
-func (b *Builder) Deferring() Slot {
-	b.code.defers = b.Alias(reflect.TypeFor[deferList]())
-	b.Fresh(b.code.defers)
-	return b.code.defers
-}
-
-// Defer adds the func() in thunk to a list from Deferring.
-func (b *Builder) Defer(list, thunk Slot) {
-	b.supply(op(OpDefer, None, list, thunk), func(f *Frame) {
-		calls := at[deferList](f, list)
-		*calls = append(*calls, *at[unsafe.Pointer](f, thunk))
-	})
-}
-
-// Recover sets the empty interface dst as Go's recover does.
-func (b *Builder) Recover(dst Slot) {
-	b.supply(op(OpRecover, dst), func(f *Frame) {
+func recoverPanic(op *ir.Op) func(*Frame) {
+	return func(f *Frame) {
 		var v any
 		if deferring := f.rescuable(); deferring != nil {
 			v, deferring.panicking = deferring.panicking.value, nil
 		}
-		*at[any](f, dst) = v
-	})
+		*at[any](f, op.Out[0]) = v
+	}
 }
 
 // rescuable returns the panicking frame whose deferred call f is, if any.
 func (f *Frame) rescuable() *Frame {
-	if f.code.role >= Wrapper { // "defer recover()" acts for the function that deferred it
-		if f = f.caller; f == nil || f.panicking != nil {
+	if f.code.Role >= ir.Wrapper { // "defer recover()" acts for the function that deferred it
+		if f = f.caller; f == nil || f.inGo || f.panicking != nil {
 			return nil
 		}
 	}
-	for f = f.caller; f != nil && !f.inNative; f = f.caller {
+	return f.caller.panickingBelow()
+}
+
+// panickingBelow returns the panicking frame that a function called by f could rescue, if any.
+func (f *Frame) panickingBelow() *Frame {
+	for ; f != nil && !f.inGo; f = f.caller {
 		if f.panicking != nil {
 			return f
-		} else if f.code.role < Wrapper {
+		} else if f.code.Role < ir.Wrapper {
 			break
 		}
 	}
 	return nil
 }
-
-func (f *Frame) runDeferring() {
-	exiting := true
-	defer func() {
-		if exiting { // by runtime.Goexit
-			f.thread.top, f.panicking = f, nil
-			f.runDeferred()
-		}
-	}()
-	f.panicking = f.thread.attempt(f.interpret)
-	p := f.runDeferred()
-	exiting = false
-	if p != nil {
-		f.thread.resume(p)
-	}
-}
-
-// runDeferred makes the deferred calls and returns the panic that is left.
-func (f *Frame) runDeferred() *panicking {
-	for calls := at[deferList](f, f.code.defers); len(*calls) > 0; {
-		value := (*calls)[len(*calls)-1]
-		*calls = (*calls)[:len(*calls)-1]
-		call, thunk := *(*func())(unsafe.Pointer(&value)), closureOf(value)
-		if f.inNative = thunk == nil; thunk != nil {
-			call = func() { f.call(thunk, nil, nil) }
-		}
-		if f.thread.task.Stopped() && (thunk == nil || thunk.function.Code().role != Cleanup) {
-			continue
-		}
-		if p := f.thread.attempt(call); p != nil {
-			f.panicking = p
-		}
-	}
-	p := f.panicking
-	f.panicking = nil
-	return p
-}
-
-var _ runtime.Error = runtimeError("")

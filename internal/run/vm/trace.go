@@ -1,43 +1,28 @@
 package vm
 
 import (
-	"reflect"
-	"runtime"
-	"strings"
-	"sync"
+	"go/token"
 
+	"github.com/bezout-lab/bezout/internal/compile/ir"
+	"github.com/bezout-lab/bezout/internal/run/jit/stack"
 	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
-// A Site is an instruction of a function.
-type Site struct {
-	Code  *Code
-	Index int
-}
+const (
+	// longestChain bounds the calls that a call chain follows.
+	longestChain = 1 << 17
+	// parkedChain bounds the compiled calls that are noted each time that a goroutine waits.
+	parkedChain = 64
+)
 
-// compiledLines has, for the import path of each compiled package, the Site of
-// each line. Like the packages, it belongs to the process.
-var compiledLines sync.Map // of string to map[int]Site
-
-// RegisterLines lets call chains show the frames of a compiled package.
-func RegisterLines(importPath string, lines map[int]Site) { compiledLines.Store(importPath, lines) }
-
-// maxStackTrace bounds the frames of compiled code that a call chain follows.
-const maxStackTrace = 1 << 17
-
-// stack returns the goroutine's return addresses, if compiled cells may be among them.
-func (t *thread) stack() []uintptr {
-	for size := 64; t.compiled; size *= 8 {
-		addresses := make([]uintptr, min(size, maxStackTrace))
-		if n := runtime.Callers(0, addresses); n < len(addresses) || n == maxStackTrace {
-			return addresses[:n]
-		}
-	}
-	return nil
-}
-
-func (f *Frame) instruction() *instruction {
-	if f == nil || f.at == nil {
+// op returns the operation that f is interpreting, if any.
+func (f *Frame) op() *ir.Op {
+	switch {
+	case f == nil:
+		return nil
+	case f.ending:
+		return &f.code.Ops[len(f.code.Ops)-1]
+	case f.at == nil:
 		return nil
 	}
 	return f.code.origins[identity(f.at)]
@@ -47,34 +32,39 @@ func (f *Frame) instruction() *instruction {
 func (t *thread) Trace(v any) []task.Call {
 	p := t.panicking
 	if !p.is(v) {
-		p = &panicking{from: t.top, stack: t.stack()}
+		p = &panicking{from: t.top}
 	}
+	return merge(p.from, stack.Calls(p.compiled, 0, longestChain), longestChain)
+}
+
+// Park implements task.Stack.
+func (t *thread) Park() { t.parked = stack.Calls(t.parked[:0], 0, parkedChain) }
+
+// Parked implements task.Stack.
+func (t *thread) Parked() []task.Call { return merge(t.top, t.parked, parkedChain) }
+
+// merge makes one chain of interpreted frames and of compiled calls, of which at most limit were collected.
+func merge(f *Frame, compiled []stack.Call, limit int) []task.Call {
 	var calls chain
-	f := p.from
-	// Each call of run on the stack is the next of the interpreter's frames that has no site.
-	run := runtime.FuncForPC(reflect.ValueOf((*Frame).run).Pointer()).Name()
-	for frames, more := runtime.CallersFrames(p.stack), p.stack != nil; more; {
-		var frame runtime.Frame
-		frame, more = frames.Next()
-		importPath, _, _ := strings.Cut(frame.Function, ".")
-		if lines, ok := compiledLines.Load(importPath); ok {
-			if site, ok := lines.(map[int]Site)[frame.Line]; ok {
-				calls.add(site.Code, &site.Code.body[site.Index])
+	cut := len(compiled) >= limit
+	for length := 0; len(compiled) > 0 || f != nil && !cut; length++ {
+		switch {
+		case length >= longestChain:
+			compiled, cut = nil, true
+		case len(compiled) > 0 && (f == nil || compiled[0].Height > f.height):
+			for site := compiled[0].Site; site != nil; site = site.InlinedAt {
+				calls.add(site.Function, site.Role, site.Pos)
 			}
-		} else if frame.Function == run && f != nil {
-			for ; f.site != nil; f = f.caller {
-				calls.add(f.code, f.instruction())
+			compiled = compiled[1:]
+		default:
+			if op := f.op(); op != nil {
+				calls.add(f.code.Name, f.code.Role, op.Pos)
 			}
-			calls.add(f.code, f.instruction())
 			f = f.caller
 		}
 	}
-	if len(p.stack) == maxStackTrace && calls != nil {
+	if cut && calls != nil {
 		calls[len(calls)-1].Cut = true
-		return calls
-	}
-	for ; f != nil; f = f.caller {
-		calls.add(f.code, f.instruction())
 	}
 	return calls
 }
@@ -82,12 +72,12 @@ func (t *thread) Trace(v any) []task.Call {
 // A chain is the calls that the user wrote, innermost first.
 type chain []task.Call
 
-func (c *chain) add(code *Code, in *instruction) {
+func (c *chain) add(function string, role ir.Role, pos token.Pos) {
 	switch n := len(*c); {
-	case in == nil || code.role == Library || !in.Pos.IsValid():
-	case n > 0 && (*c)[n-1].Pos == in.Pos && (*c)[n-1].Function == code.name:
+	case role == ir.Library || !pos.IsValid():
+	case n > 0 && (*c)[n-1].Pos == pos && (*c)[n-1].Function == function:
 		(*c)[n-1].Count++
-	case code.role == User || n == 0:
-		*c = append(*c, task.Call{Function: code.name, Pos: in.Pos, Count: 1})
+	case role == ir.User || n == 0:
+		*c = append(*c, task.Call{Function: function, Pos: pos, Count: 1})
 	}
 }

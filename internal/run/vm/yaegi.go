@@ -9,6 +9,8 @@ import (
 	"unsafe"
 
 	"github.com/traefik/yaegi/interp"
+
+	"github.com/bezout-lab/bezout/internal/compile/ir"
 )
 
 // This file is all that knows yaegi's insides. It finds the fields of yaegi's
@@ -72,21 +74,20 @@ func (n *node) walk(visit func(*node)) {
 }
 
 // source returns the function as yaegi reads it, and the types that it names.
-// Slot i is the variable vi.
-func (c *Code) source() (string, interp.Exports) {
+func (c *Code) source(body []instruction) (string, interp.Exports) {
 	var text strings.Builder
 	types := map[string]reflect.Value{}
 	index := map[reflect.Type]int{}
 	text.WriteString("package cell\nimport . \"types\"\nfunc F() {\n{\n")
-	for i, s := range c.slots {
-		if _, seen := index[s.typ]; !seen {
-			index[s.typ] = len(index)
-			types[fmt.Sprint("T", index[s.typ])] = reflect.Zero(reflect.PointerTo(s.typ))
+	for i, s := range c.Slots {
+		if _, seen := index[s.Type]; !seen {
+			index[s.Type] = len(index)
+			types[fmt.Sprint("T", index[s.Type])] = reflect.Zero(reflect.PointerTo(s.Type))
 		}
-		fmt.Fprintf(&text, "var v%d T%d\n", i, index[s.typ])
+		fmt.Fprintf(&text, "var v%d T%d\n", i, index[s.Type])
 	}
 	text.WriteString("{\n{}\n")
-	for _, in := range c.body {
+	for _, in := range body {
 		text.WriteString(in.text + "\n")
 	}
 	text.WriteString("}\n}\n}\n")
@@ -94,9 +95,9 @@ func (c *Code) source() (string, interp.Exports) {
 }
 
 // translate has yaegi compile the function. It returns the first step, the
-// instruction of each step, and the types of the slots that yaegi added.
-func (c *Code) translate() (first step, origins map[unsafe.Pointer]*instruction, added []reflect.Type, err error) {
-	text, types := c.source()
+// operation of each step, and the types of the slots that yaegi added.
+func (c *Code) translate(instructions []instruction) (first step, origins map[unsafe.Pointer]*ir.Op, added []reflect.Type, err error) {
+	text, types := c.source(instructions)
 	yaegi := interp.New(interp.Options{Stdout: io.Discard, Stderr: io.Discard})
 	if err := yaegi.Use(types); err != nil {
 		return nil, nil, nil, err
@@ -110,18 +111,18 @@ func (c *Code) translate() (first step, origins map[unsafe.Pointer]*instruction,
 	body := function.child(-1)
 	block := body.child(0).child(-1)
 	statements := (*l.children.of(block))[1:]
-	for i, in := range c.body {
+	for i, in := range instructions {
 		patch(statements[i], in, *l.generate.of(block))
 	}
 	*l.start.of(body) = bypassNops(block)
 	if _, err := yaegi.Execute(program); err != nil { // this only generates the closures
 		return nil, nil, nil, err
 	}
-	origins = map[unsafe.Pointer]*instruction{}
+	origins = map[unsafe.Pointer]*ir.Op{}
 	for i, statement := range statements {
-		statement.walk(func(n *node) { origins[identity(*l.step.of(n))] = &c.body[i] })
+		statement.walk(func(n *node) { origins[identity(*l.step.of(n))] = instructions[i].op })
 	}
-	return *l.step.of(*l.start.of(body)), origins, (*l.slotTypes.of(function))[len(c.slots):], nil
+	return *l.step.of(*l.start.of(body)), origins, (*l.slotTypes.of(function))[len(c.Slots):], nil
 }
 
 func identity[F step | func(*node)](f F) unsafe.Pointer {
@@ -132,23 +133,15 @@ func identity[F step | func(*node)](f F) unsafe.Pointer {
 func patch(statement *node, in instruction, nop func(*node)) {
 	l := layout()
 	switch {
-	case in.do != nil:
+	case in.step != nil:
 		*l.generate.of(*l.start.of(statement)) = func(n *node) {
 			var next step
 			if following := *l.onTrue.of(n); following != nil {
 				next = *l.step.of(following)
 			}
-			do := in.do
-			if in.call != nil {
-				*l.step.of(n) = in.call.step(do, next)
-				return
-			}
-			*l.step.of(n) = func(f *Frame) step {
-				do(f)
-				return next
-			}
+			*l.step.of(n) = in.step(next)
 		}
-	case in.into != None:
+	case in.into != ir.None:
 		*l.slot.of(statement.child(1)) = int(in.into)
 		*l.generate.of(statement) = nop
 	}

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/bezout-lab/bezout/internal/compile/syntax"
-	"github.com/bezout-lab/bezout/internal/native/script"
 	"github.com/bezout-lab/bezout/internal/run/task"
 	"github.com/bezout-lab/bezout/internal/session"
 	"github.com/bezout-lab/bezout/internal/textfile"
@@ -51,32 +50,28 @@ func RunCells(ctx context.Context, cells []string) error {
 	return nil
 }
 
-// A Runner runs the text of a script.
-type Runner func(s *session.Session, ctx context.Context, name string, source []byte) error
-
-// Interpreted is the usual Runner.
-var Interpreted Runner = (*session.Session).RunScript
-
-// Compiled is the Runner of --native.
-func Compiled(s *session.Session, ctx context.Context, name string, source []byte) error {
-	return s.CompileScript(ctx, name, source, script.Files{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
-}
-
 // RunScript runs the script or program at path, or on standard input for "-", with the
-// given arguments.
-func RunScript(ctx context.Context, run Runner, path string, args []string) error {
+// given arguments. If native is set, its code is compiled at once.
+func RunScript(ctx context.Context, native bool, path string, args []string) error {
 	c := newConsole()
+	open := func(in task.Input, args []string) *session.Session {
+		s := session.New(c.options(in, append([]string{path}, args...)...))
+		if native {
+			s.CompileAtOnce()
+		}
+		return s
+	}
 	if path == "-" {
 		in := pipedInput(os.Stdin)
-		s := session.New(c.options(in, append([]string{path}, args...)...))
+		s := open(in, args)
 		defer s.Close()
-		return c.showOutcome(session.Result{}, runPipedScript(ctx, run, s, in))
+		return c.showOutcome(session.Result{}, runPipedScript(ctx, s, in))
 	}
 	files, args, err := session.ProgramFiles(ctx, append([]string{path}, args...))
 	if err != nil {
 		return err
 	}
-	s := session.New(c.options(task.NewInput(os.Stdin), append([]string{path}, args...)...))
+	s := open(task.NewInput(os.Stdin), args)
 	defer s.Close()
 	if files != nil {
 		return c.showOutcome(session.Result{}, s.RunProgram(ctx, files))
@@ -85,7 +80,7 @@ func RunScript(ctx context.Context, run Runner, path string, args []string) erro
 	if err != nil {
 		return err
 	}
-	return c.showOutcome(session.Result{}, run(s, ctx, path, source))
+	return c.showOutcome(session.Result{}, s.RunScript(ctx, path, source))
 }
 
 const (
@@ -115,7 +110,7 @@ func RunPiped(ctx context.Context) error {
 	defer s.Close()
 	cells := cellReader{in: in, readLine: in.readPipedLine, isDefined: s.Defines}
 	if isProgram(ctx, in) {
-		return c.showOutcome(session.Result{}, runPipedScript(ctx, Interpreted, s, in))
+		return c.showOutcome(session.Result{}, runPipedScript(ctx, s, in))
 	}
 	var outcome error
 	for {
@@ -159,7 +154,7 @@ func isProgram(ctx context.Context, in *input) bool {
 	}
 }
 
-func runPipedScript(ctx context.Context, run Runner, s *session.Session, in *input) error {
+func runPipedScript(ctx context.Context, s *session.Session, in *input) error {
 	var text []byte
 	for len(text) <= textfile.MaxScriptSize {
 		line, err := in.takeLine(ctx)
@@ -177,7 +172,7 @@ func runPipedScript(ctx context.Context, run Runner, s *session.Session, in *inp
 		return err
 	}
 	in.lend()
-	return run(s, ctx, pipeName, source)
+	return s.RunScript(ctx, pipeName, source)
 }
 
 func evalPiped(ctx context.Context, s *session.Session, in *input, code string, line int) (session.Result, error) {

@@ -97,7 +97,7 @@ func newConsole() *console {
 }
 
 func (c *console) options(stdin task.Input, args ...string) session.Options {
-	options := session.Options{Stdin: stdin, Stdout: c.out, Stderr: c.err, Screen: c, Args: args, SuggestNative: true}
+	options := session.Options{Stdin: stdin, Stdout: c.out, Stderr: c.err, Screen: c, Args: args}
 	if c.bar != nil {
 		options.Progress = c.bar.report
 	}

@@ -1,0 +1,199 @@
+package jit
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/bezout-lab/bezout/internal/compile/ir"
+	"github.com/bezout-lab/bezout/internal/run/jit/machine"
+	"github.com/bezout-lab/bezout/internal/run/jit/ssa"
+	"github.com/bezout-lab/bezout/internal/run/jit/stack"
+	"github.com/bezout-lab/bezout/internal/run/rtype"
+	"github.com/bezout-lab/bezout/internal/run/vm"
+)
+
+// helper describes a call of the Go function fn from the present operation, for a Trap or the like.
+func (f *function) helper(fn any) *ssa.Callee {
+	return &ssa.Callee{Func: uintptr(funcPointer(fn)), Site: f.here()}
+}
+
+// callGo calls a Go function with the leaves of its arguments, and returns those of its results.
+func (f *function) callGo(fn any, args ...*ssa.Value) []*ssa.Value {
+	return f.callDescribed(ssa.Callee{}, fn, args...)
+}
+
+// callDescribed is callGo for a function of which more is known.
+func (f *function) callDescribed(callee ssa.Callee, fn any, args ...*ssa.Value) []*ssa.Value {
+	callee.Signature = signatureOf(reflect.TypeOf(fn))
+	return f.callThroughTrampoline(f.pointer(funcPointer(fn)), callee, args)
+}
+
+// borrows describes a helper that keeps none of its arguments.
+var borrows = ssa.Callee{Borrows: true}
+
+func (f *function) callThroughTrampoline(fn *ssa.Value, callee ssa.Callee, args []*ssa.Value) []*ssa.Value {
+	if callee.Site = f.here(); len(args) != len(callee.Params) {
+		panic("a call has the wrong number of words")
+	}
+	return f.Call(&callee, append(words(fn), args...)...)
+}
+
+// callAny calls a func value that is not nil, directly if it is generated code.
+func (f *function) callAny(fn *ssa.Value, t reflect.Type, args []*ssa.Value) []*ssa.Value {
+	signature := signatureOf(t)
+	return f.either(func(otherwise *ssa.Block) []*ssa.Value {
+		entry := f.Load(ssa.Scalar, machine.Word, fn, 0)
+		f.jumpIf(machine.Equal, f.With(machine.And, entry, stack.EntryBit), f.Int(0), otherwise)
+		body := f.With(machine.Add, entry, int64(arch.EntryBytes))
+		return f.Call(&ssa.Callee{Signature: signature, Direct: true, Site: f.here()}, append(words(fn, body), args...)...)
+	}, func() []*ssa.Value {
+		results := f.callThroughTrampoline(fn, ssa.Callee{Signature: signature}, args)
+		f.poll(false)
+		return results
+	})
+}
+
+// passes reports whether a call of a function of type t can be compiled.
+func passes(t reflect.Type) bool {
+	leaves := 0
+	for _, part := range slices.AppendSeq(slices.Collect(t.Ins()), t.Outs()) {
+		if leaves += len(layoutOf(part).leaves); layoutOf(part).tooMany {
+			return false
+		}
+	}
+	return leaves <= mostLeaves
+}
+
+func (f *function) callValue(op *ir.Op) {
+	t := f.code.Type(op.In[0])
+	if !passes(t) {
+		f.perform(op)
+		return
+	}
+	fn, args := f.word(op.In[0]), f.readAll(op.In[1:])
+	f.trapIfNil(fn)
+	call := func() []*ssa.Value { return f.callAny(fn, t, args) }
+	usual := f.code.UsualCallee(op)
+	if usual == nil || usual.Role == ir.Cleanup || !f.shouldInline(usual) {
+		f.writeAll(op.Out, call())
+		return
+	}
+	f.writeAll(op.Out, f.choose(false, func(otherwise *ssa.Block) []*ssa.Value {
+		f.jumpIf(machine.NotEqual, f.Load(ssa.Scalar, machine.Word, fn, 0), f.entryOf(usual), otherwise)
+		return f.inline(usual, fn, args)
+	}, call))
+}
+
+func (f *function) call(op *ir.Op) {
+	callee := op.Callee.(*vm.Function)
+	code := callee.Code()
+	t := code.Signature()
+	if !passes(t) {
+		f.perform(op)
+		return
+	}
+	args := f.readAll(op.In)
+	call := func() []*ssa.Value { return f.callAny(f.pointer(unsafe.Pointer(callee.Closure(t))), t, args) }
+	if !f.shouldInline(code) {
+		f.writeAll(op.Out, call())
+		return
+	}
+	f.writeAll(op.Out, f.either(func(otherwise *ssa.Block) []*ssa.Value {
+		if callee.Redefinable {
+			f.jumpIf(machine.NotEqual, f.Load(ssa.Scalar, machine.Uint32, f.pointer(unsafe.Pointer(&code.Replaced)), 0), f.Int(0), otherwise)
+		}
+		return f.inline(code, nil, args)
+	}, call))
+}
+
+// A function is inlined if it has at most smallFunction operations, until the unit has gained mostInlined.
+const smallFunction, mostInlined, deepestInlining = 64, 1000, 4
+
+func (f *function) shouldInline(code *vm.Code) bool {
+	depth := 0
+	for outer := f; outer != nil; outer, depth = outer.caller, depth+1 {
+		if outer.code == code {
+			return false
+		}
+	}
+	return len(code.Ops) <= smallFunction && f.inlined < mostInlined && depth <= deepestInlining && code.Defers == ir.None &&
+		!slices.ContainsFunc(code.Ops, func(op ir.Op) bool { return op.Kind == ir.OpCall && op.Callee.(*vm.Function).Code() == code })
+}
+
+// inline translates a call in place. Closure is the func value, if code has captured variables.
+func (f *function) inline(code *vm.Code, closure *ssa.Value, args []*ssa.Value) []*ssa.Value {
+	f.inlined += len(code.Ops)
+	f.address(unsafe.Pointer(code))
+	g := f.newFunction(code, f)
+	g.closure = closure
+	g.writeAll(code.Params, args)
+	if g.translate(0); f.Block == nil { // it never returns
+		f.Start(f.NewBlock())
+	}
+	return g.readAll(code.Results)
+}
+
+func (f *function) apply(op *ir.Op) {
+	f.writeAll(op.Out, f.callFunc(op))
+}
+
+// callFunc calls op's Func with its In.
+func (f *function) callFunc(op *ir.Op) []*ssa.Value {
+	var args []*ssa.Value
+	for i := range op.Func.Type().NumIn() {
+		args = append(args, f.get(op.In[i])...)
+	}
+	return f.callThroughTrampoline(f.pointer(rtype.FuncPointer(op.Func)), ssa.Callee{Signature: signatureOf(op.Func.Type())}, args)
+}
+
+func (f *function) callLibrary(op *ir.Op) {
+	if intrinsic := intrinsics[op.Text]; intrinsic != nil {
+		f.writeAll(op.Out, intrinsic(f.unit, f.readAll(op.In)))
+	} else if !passes(op.Func.Type()) {
+		f.perform(op)
+	} else {
+		results := f.callFunc(op)
+		f.poll(false) // a call that outlasts an interrupt must run none of the cell's code
+		f.writeAll(op.Out, results)
+	}
+}
+
+// newClosure returns a vm.Closure, which is a func value if entry is not 0.
+func (f *function) newClosure(entry *ssa.Value, code *vm.Code, captured []*ssa.Value) *ssa.Value {
+	pointer := reflect.TypeFor[unsafe.Pointer]()
+	closure := f.allocate(reflect.ArrayOf(int(vm.ClosureBytes/8)+len(captured), pointer))
+	f.Store(machine.Word, closure, 0, entry, nil)
+	f.write(place{typ: pointer, address: f.Offset(closure, vm.ClosureCode)}, words(f.pointer(unsafe.Pointer(code))))
+	for i, x := range captured {
+		f.write(place{typ: pointer, address: f.Offset(closure, vm.ClosureBytes+8*uintptr(i))}, words(x))
+	}
+	return closure
+}
+
+func (f *function) makeClosure(op *ir.Op) {
+	callee := op.Callee.(*vm.Function)
+	if len(op.In) == 0 {
+		f.set(op.Out[0], f.pointer(unsafe.Pointer(callee.Closure(f.code.Type(op.Out[0])))))
+		return
+	}
+	var captured []*ssa.Value
+	for _, s := range op.In {
+		captured = append(captured, f.place(s).address)
+	}
+	entry := f.entryOf(callee.Code())
+	closure := f.newClosure(entry, callee.Code(), captured)
+	f.either(func(otherwise *ssa.Block) []*ssa.Value {
+		f.jumpIf(machine.Equal, entry, f.Int(0), otherwise)
+		return nil
+	}, func() []*ssa.Value {
+		f.callGo((*vm.Closure).Interpret, closure, f.descriptor(f.code.Type(op.Out[0])))
+		return nil
+	})
+	f.set(op.Out[0], closure)
+}
+
+// entryOf returns the code address of a function's compiled form, which is 0 until it has one.
+func (u *unit) entryOf(code *vm.Code) *ssa.Value {
+	return u.Load(ssa.Scalar, machine.Word, u.pointer(unsafe.Pointer(&code.Entry)), 0)
+}

@@ -1,3 +1,0 @@
-package rtype
-
-const stubSize = 13
