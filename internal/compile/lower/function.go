@@ -19,6 +19,7 @@ type value struct {
 
 // A function is one that is being lowered.
 type function struct {
+	recycling *recycling // of the loop being lowered, if any
 	*Program
 	*declaration
 	b    *ir.Builder

@@ -14,6 +14,7 @@ func (f *function) repeat(label types.Object, block *ast.BlockStmt, test func(bo
 	head, body, pos := f.b.NewLabel(), f.b.NewLabel(), f.b.Pos
 	loop := target{label: label, isLoop: true, end: f.b.NewLabel(), next: f.b.NewLabel()}
 	f.b.Mark(head)
+	f.reclaim()
 	test(body, loop.end)
 	f.b.Mark(body)
 	enter()
@@ -27,6 +28,7 @@ func (f *function) repeat(label types.Object, block *ast.BlockStmt, test func(bo
 
 func (f *function) forStatement(s *ast.ForStmt, label types.Object) {
 	f.statement(s.Init)
+	defer f.recycleIn(s)()
 	test := func(body, end ir.Label) {
 		if s.Cond != nil {
 			f.condition(s.Cond, body, end)
@@ -79,6 +81,7 @@ func (f *function) setLoopVariables(s *ast.RangeStmt, key, element func() value)
 func given(x value) func() value { return func() value { return x } }
 
 func (f *function) rangeStatement(s *ast.RangeStmt, label types.Object) {
+	defer f.recycleIn(s)()
 	t := f.typeOfExpr(s.X)
 	switch t.Underlying().(type) {
 	case *types.Signature:

@@ -100,7 +100,7 @@ func (f *function) operate(x value, op token.Token, y value, hint ir.Slot, overf
 	dst := f.into(hint, x.typ)
 	switch {
 	case isExact(x.typ):
-		f.exactOperation(dst, op, x, y)
+		f.recycledOperation(dst, x, op, y)
 	case is(x.typ, types.IsString):
 		f.apply("concatenate", concatenate, dst.slot, x.slot, y.slot)
 	default:
