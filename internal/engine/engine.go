@@ -69,6 +69,7 @@ func New(options Options) *Engine {
 		e.disk = diskPackages{universe, map[string]*diskPackage{}, map[string]*diskPackage{}, map[string]*diskPackage{}}
 		return &e.disk
 	})
+	e.options.Locate = e.locate
 	e.checker = check.New(e.library)
 	e.start()
 	return e

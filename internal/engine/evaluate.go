@@ -63,7 +63,7 @@ func (e *Engine) RunScript(ctx context.Context, name string, source []byte) erro
 // Load runs a file as a script, which shows the value of every top-level expression,
 // or takes the declarations of a file that has a package clause and no func main.
 func (e *Engine) Load(ctx context.Context, file Cell) (Outcome, error) {
-	j, err := e.compile(ctx, check.Script, showing(e.Show), asMain(file.source()))
+	j, err := e.compile(ctx, check.Script, showing(e.Show), asMain(onDisk(file.source())))
 	if err != nil {
 		return Outcome{}, err
 	}

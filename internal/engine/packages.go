@@ -142,6 +142,9 @@ func (im *importing) load(place load.Place) (*diskPackage, error) {
 	} else if folder.Name == "main" {
 		return nil, errors.New("it is a program")
 	}
+	for _, file := range folder.Files {
+		onDisk(file).Package = place.Path
+	}
 	p := &diskPackage{Place: place, files: folder.Files}
 	if p.imports, err = im.importsOf(place.Path, p.files); err != nil {
 		return nil, err

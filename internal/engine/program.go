@@ -65,6 +65,9 @@ func declaredIn(file *syntax.Source) func(name string) bool {
 
 // RunProgram runs a script, or the files of a main package.
 func (e *Engine) RunProgram(ctx context.Context, files []*syntax.Source) error {
+	for _, file := range files {
+		onDisk(file)
+	}
 	j, err := e.compile(ctx, check.Script, showing(e.Show), files...)
 	if err != nil {
 		return err

@@ -15,6 +15,8 @@ import (
 type Source struct {
 	Name string
 	Text string
+	// Path is the absolute one of a file, and Package the import path of its package unless that is main.
+	Path, Package string
 	// Line is the line of Name on which Text starts.
 	Line int
 	// Native is set if the text's functions are to be compiled.
@@ -35,11 +37,15 @@ func (p Position) Context() (before, after string) {
 	return before, strings.TrimSuffix(after, "\r")
 }
 
+// Line counts from 1.
+func (p Position) Line() int {
+	return max(p.Source.Line, 1) + strings.Count(p.Source.Text[:p.Offset], "\n")
+}
+
 // String gives "name:line:column", with the column in characters.
 func (p Position) String() string {
 	before, _ := p.Context()
-	line := max(p.Source.Line, 1) + strings.Count(p.Source.Text[:p.Offset], "\n")
-	return fmt.Sprintf("%s:%d:%d", p.Source.Name, line, utf8.RuneCountInString(before)+1)
+	return fmt.Sprintf("%s:%d:%d", p.Source.Name, p.Line(), utf8.RuneCountInString(before)+1)
 }
 
 // A Span is a stretch of a Source.

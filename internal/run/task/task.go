@@ -31,6 +31,8 @@ type Env struct {
 	Charts figure.Renderer
 	// MemoryLimit is the most heap, in bytes, that cells may hold.
 	MemoryLimit int64
+	// Locate says where in the user's files a call is. It may be nil.
+	Locate func(Call) runtime.Frame
 }
 
 // A Task is one run of a cell, with every goroutine that it has started.

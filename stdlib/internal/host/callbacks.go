@@ -4,7 +4,6 @@ import (
 	"context"
 	"reflect"
 	"runtime"
-	"runtime/debug"
 	"testing"
 	"time"
 
@@ -40,7 +39,12 @@ func contextTable() table {
 	}
 }
 
-func runtimeTable() table { return table{"SetFinalizer": setFinalizer} }
+func runtimeTable() table {
+	return table{
+		"SetFinalizer": setFinalizer, "Caller": caller, "Callers": callers, "CallersFrames": callersFrames, "Frames.Next": nextFrame,
+		"FuncForPC": funcForPC, "Stack": func(buffer []byte, _ bool) int { return copy(buffer, stackText()) },
+	}
+}
 
 // setFinalizer checks its arguments, for the runtime answers bad ones by ending
 // the process.
@@ -66,7 +70,7 @@ func setFinalizer(object, finalizer any) {
 func (p *Process) debugTable() table {
 	maxStack := 1_000_000_000
 	return table{
-		"PrintStack": func() { _, _ = open(p.stderr).Write(debug.Stack()) },
+		"Stack": stackText, "PrintStack": func() { _, _ = open(p.stderr).Write(stackText()) },
 		// The session has its own limit on recursion, and passing the runtime's would end it.
 		"SetMaxStack": func(bytes int) int {
 			old := maxStack

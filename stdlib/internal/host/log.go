@@ -28,13 +28,14 @@ func (p *Process) logTable() table {
 	t := table{
 		"Default": func() *log.Logger { return std },
 		"Flags":   std.Flags, "SetFlags": std.SetFlags, "Prefix": std.Prefix, "SetPrefix": std.SetPrefix,
-		"Writer": std.Writer, "SetOutput": std.SetOutput, "Output": std.Output,
+		"Writer": std.Writer, "SetOutput": std.SetOutput, "Logger.Output": output,
+		"Output": func(depth int, text string) error { return output(std, depth, text) },
 	}
 	for name, then := range map[string]func(text string){
 		"Print": func(string) {}, "Panic": func(text string) { panic(text) }, "Fatal": func(string) { exit(1) },
 	} {
 		write := func(l *log.Logger, text string) {
-			_ = l.Output(1, text) // package log drops this error too
+			_ = output(l, 1, text) // package log drops this error too
 			then(text)
 		}
 		t[name] = func(v ...any) { write(std, printable.Sprint(v...)) }
@@ -155,5 +156,5 @@ func (h plainHandler) Handle(ctx context.Context, record slog.Record) error {
 	if err := h.extend(newTextHandler(&text, nil)).Handle(ctx, record); err != nil {
 		return err
 	}
-	return h.logs.plain.Output(1, head+strings.TrimPrefix(text.String(), `level=INFO msg=""`))
+	return output(h.logs.plain, 1, head+strings.TrimPrefix(text.String(), `level=INFO msg=""`))
 }
