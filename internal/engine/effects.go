@@ -16,7 +16,7 @@ type effects struct {
 	exposes bool
 	// writes is set if it does more than read, compute and print.
 	writes bool
-	// uses holds the user's functions and types that it names.
+	// uses holds the user's functions and types that it names, and the paths of other packages.
 	uses []string
 }
 
@@ -105,13 +105,18 @@ func (fx *effects) add(root ast.Node, info *types.Info) {
 }
 
 func (fx *effects) mention(obj types.Object) {
-	switch obj.(type) {
-	case *types.Var:
+	if obj == nil || obj.Pkg() == nil {
+		return
+	}
+	name := check.Plain(obj.Name())
+	if !check.IsUsers(obj) {
+		name = obj.Pkg().Path()
+	} else if _, isVariable := obj.(*types.Var); isVariable {
 		fx.exposes = fx.exposes || isGlobal(obj) && !isPlain(obj.Type())
-	case *types.Func, *types.TypeName:
-		if name := check.Plain(obj.Name()); check.IsUsers(obj) && !slices.Contains(fx.uses, name) {
-			fx.uses = append(fx.uses, name)
-		}
+		return
+	}
+	if !slices.Contains(fx.uses, name) {
+		fx.uses = append(fx.uses, name)
 	}
 }
 

@@ -239,6 +239,7 @@ func (e *Engine) initialise(ctx context.Context, all []initialiser) error {
 	for _, next := range all {
 		if !next.pkg.initialised {
 			next.cell.Commit()
+			e.effects[next.pkg.unit.Package.Path()] = effects{exposes: true, writes: true} // it may have variables of its own
 			if err := e.run(ctx, next.cell.Run); err != nil {
 				return err
 			}
