@@ -6,8 +6,8 @@ import (
 	"github.com/bezout-lab/bezout/internal/engine"
 )
 
-// isCompiled is Go that tells whether the function around it runs as machine code.
-const isCompiled = `regexp.MustCompile("^(.*\\n){0,6}.*jit/stack").Match(debug.Stack())`
+// isCompiled is Go that tells whether the function around it, or a caller of that, runs as machine code.
+const isCompiled = `func(b []byte) bool { return bytes.Contains(b[:runtime.Stack(b, false)], []byte("jit/stack")) }(make([]byte, 1<<14))`
 
 func TestAReplayKeepsTheWishToCompile(t *testing.T) {
 	t.Chdir(t.TempDir())

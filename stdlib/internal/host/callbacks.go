@@ -42,7 +42,7 @@ func contextTable() table {
 func runtimeTable() table {
 	return table{
 		"SetFinalizer": setFinalizer, "Caller": caller, "Callers": callers, "CallersFrames": callersFrames, "Frames.Next": nextFrame,
-		"FuncForPC": funcForPC, "Stack": func(buffer []byte, _ bool) int { return copy(buffer, stackText()) },
+		"FuncForPC": funcForPC,
 	}
 }
 

@@ -1,10 +1,12 @@
 package host
 
 import (
+	"bytes"
 	"fmt"
 	"log"
 	"path"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"unsafe"
 
@@ -106,7 +108,8 @@ func nextFrame(f *runtime.Frames) (frame runtime.Frame, more bool) {
 const maxStackLines = 100
 
 func stackText() []byte {
-	text, n := []byte("goroutine [running]:\n"), 0
+	heading, _, _ := bytes.Cut(debug.Stack(), []byte("\n")) // programs read their goroutine's number from it
+	text, n := append(heading, '\n'), 0
 	for frame := range task.Callers() {
 		if n++; n > maxStackLines {
 			return append(text, "...additional frames elided...\n"...)
