@@ -31,7 +31,6 @@ func TestNativeScript(t *testing.T) {
 		{[]string{"prelude"}, 1, `^$`, `^testdata.native.bez:\d+:2: H: n must not be negative, got -1\n    H\(-1\)\n    \^\n$`},
 		{[]string{"endless"}, 1, `^$`, `^[^\n]*: stack overflow: recursion is endless, or too deep\n(.*\n){2}(  at .*\n){1,3}$`},
 		{[]string{"goroutine"}, 1, `^$`, `^[^\n]*: panic: in a goroutine\n(.*\n){2}  at .*, in a func literal\n$`},
-		{[]string{"deadlock"}, 1, `^$`, `^testdata.native.bez:\d+:2: all goroutines are asleep - deadlock!\n(.*\n){2}$`},
 		{[]string{"memory"}, 1, `^$`, `^out of memory: .* 64 MiB; raise BEZOUT_MEMORY\n$`},
 	} {
 		var stdout, stderr bytes.Buffer

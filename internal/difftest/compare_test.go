@@ -18,6 +18,7 @@ var (
 	programs = flag.Int("programs", 16, "how many programs to compare")
 	first    = flag.Uint64("first", 0, "the seed of the first program")
 	save     = flag.String("save", "", "a `directory` in which to save failing programs")
+	inTurn   = flag.Bool("inturn", false, "run each program in only one of the settings that compile, in turn")
 	shrunk   = flag.Int("shrink", 1, "how many of the saved programs to shrink")
 )
 
@@ -101,7 +102,11 @@ func TestEvaluatorAgreesWithCompiler(t *testing.T) {
 				t.Errorf("program %d, compiled: %v\n%s", seed+uint64(i), err, want)
 				continue
 			}
-			for _, setting := range settings {
+			chosen := settings
+			if *inTurn {
+				chosen = settings[1+i%(len(settings)-1):][:1]
+			}
+			for _, setting := range chosen {
 				if diff := difference(evaluate(source, setting...), want); diff != "" {
 					t.Errorf("program %d with %s: %s", seed+uint64(i), setting, diff)
 					saveFailure(t, seed+uint64(i), source, setting)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/bezout-lab/bezout/internal/engine"
 	"github.com/bezout-lab/bezout/internal/show/display"
 )
 
@@ -24,23 +25,28 @@ func TestTranscripts(t *testing.T) {
 		t.Fatal("no transcripts")
 	}
 	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) { checkTranscript(t, path) })
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			// Little of a transcript gets hot, so the first run is nearly all interpreted.
+			for _, tier := range []engine.Tier{"", engine.AtOnce} {
+				checkTranscript(t, path, tier)
+			}
+		})
 	}
 }
 
-func checkTranscript(t *testing.T, path string) {
+func checkTranscript(t *testing.T, path string, tier engine.Tier) {
 	want := string(readFile(t, path))
-	got := replay(t, want)
-	if *update {
+	got := replay(t, want, tier)
+	if *update && tier == "" {
 		if err := os.WriteFile(path, []byte(got), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	} else if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("-want +got:\n%s", diff)
+		t.Errorf("with BEZOUT_JIT=%s, -want +got:\n%s", tier, diff)
 	}
 }
 
-func replay(t *testing.T, transcript string) string {
+func replay(t *testing.T, transcript string, tier engine.Tier) string {
 	var out capture
 	var s *Session
 	lines := strings.Split(transcript, "\n")
@@ -50,7 +56,7 @@ func replay(t *testing.T, transcript string) string {
 				fprintf(&out, "\n")
 			}
 			fprintf(&out, "%s\n", line)
-			s = New(Options{Stdout: &out, Stderr: &out, MemoryLimit: 4 << 30})
+			s = New(Options{Stdout: &out, Stderr: &out, MemoryLimit: 4 << 30, Tier: tier})
 			t.Cleanup(s.Close)
 		}
 		code, ok := strings.CutPrefix(line, "> ")

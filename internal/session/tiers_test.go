@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -38,13 +39,13 @@ func TestCompiledCodeStopsOnAnInterrupt(t *testing.T) {
 }
 
 func TestEveryKindOfEndlessRecursionIsStoppedInCompiledCode(t *testing.T) {
-	u := newTypistWith(t, Options{Tier: engine.AtOnce})
+	u := newTypistWith(t, Options{Tier: engine.AtOnce, MemoryLimit: 1<<30 - 1})
 	u.expect(`
 		var lock sync.Mutex
 		var deferred int
 		func roomy(n int) int {
-			var a [1000]int
-			a[n%1000] = n
+			var a [120]int
+			a[n%120] = n
 			return roomy(n+1) + a[n%9]
 		}
 		func locked() { lock.Lock(); defer lock.Unlock(); roomy(0) }
@@ -60,4 +61,91 @@ func TestEveryKindOfEndlessRecursionIsStoppedInCompiledCode(t *testing.T) {
 		}
 	}
 	u.expect("lock.Lock(); deferred", "0")
+}
+
+func TestOverflowCanBeAnErrorOrUnchecked(t *testing.T) {
+	const wraps = "func sum() (s int) { defer func() { recover() }(); for i := range 3000 { s += i << 42 }; return s }"
+	inEachTier(t, func(t *testing.T, tier engine.Tier) {
+		for mode, want := range map[string]string{
+			"error": `error: cell 1:1:76: integer overflow: 9218868437227405312 \+ 9007199254740992 does not fit in int\n.*use uint64\n.*`,
+			"off":   "1337868156491792384",
+		} {
+			t.Setenv("BEZOUT_OVERFLOW", mode)
+			u := newTypistWith(t, Options{Tier: tier})
+			u.enter(wraps)
+			u.expect("sum()", want)
+			u.expect("sum()", want)
+		}
+	})
+}
+
+func TestAnUnknownSettingIsReported(t *testing.T) {
+	t.Setenv("BEZOUT_OVERFLOW", "loud")
+	newTypist(t, "").expect("1", `warning: BEZOUT_OVERFLOW is "loud", which is none of \["warn" "error" "off"\]; taking it for "warn"\n1`)
+}
+
+func TestRedefinitionReachesARunningGoroutine(t *testing.T) {
+	inEachTier(t, func(t *testing.T, tier engine.Tier) {
+		u := newTypistWith(t, Options{Tier: tier})
+		u.enter(`var turns, seen atomic.Int64
+			type unit struct{}
+			func small() int64 { return 1 }
+			func (unit) method() int64 { return 10 }
+			func recursive(n int) int64 { if n == 0 { return 100 }; return recursive(n-1) }
+			func valued() int64 { return 1000 }
+			func await(want int64) { for from := turns.Load(); turns.Load() < from+3000 || seen.Load() != want; { runtime.Gosched() } }
+			var boxed interface{ method() int64 } = unit{}
+			go func(f func() int64) { for { seen.Store(small() + boxed.method() + recursive(2) + f()); turns.Add(1) } }(valued)`)
+		u.expect("await(1111)", "")
+		u.expect("func small() int64 { return 2 }; await(1112)", "")
+		u.expect("func (unit) method() int64 { return 20 }; await(1122)", "")
+		u.expect("func recursive(n int) int64 { return 200 }; await(1222)", "")
+		u.expect("func valued() int64 { return 2000 }; await(2222)", "")
+	})
+}
+
+func TestATypeThatGainsAMethod(t *testing.T) {
+	inEachTier(t, func(t *testing.T, tier engine.Tier) {
+		u := newTypistWith(t, Options{Tier: tier})
+		u.enter(`type P struct{ x int }
+			func counter() func(any) int { m := map[any]int{}; return func(k any) int { m[k]++; return m[k] } }
+			func boxer() func() any { return func() any { return P{1} } }
+			var count func(any) int; var box func() any
+			for range 2000 { count, box = counter(), boxer(); count(box()) }`)
+		u.expect(`func (p P) String() string { return "P" }`, "")
+		u.expect("_, is := box().(P); fmt.Println(count(P{1}), count(box()), box(), is)", "2 3 P true")
+		u.enter("go func(held any) { select {} }(P{1})")
+		u.expect("func (p P) Other() {}", "warning: a type has gained a method while goroutines are running.*")
+	})
+}
+
+func TestAnInterruptLeavesNoDeferredMutexLocked(t *testing.T) {
+	inEachTier(t, func(t *testing.T, tier engine.Tier) {
+		u := newTypistWith(t, Options{Tier: tier})
+		u.enter("var lock sync.Mutex; var n int; func bump() { lock.Lock(); defer lock.Unlock(); n++ }")
+		for range 10 {
+			ctx, cancel := context.WithTimeout(context.Background(), 10*time.Millisecond)
+			if _, err := u.Eval(ctx, Cell{Code: "for { bump() }"}); !errors.Is(err, ErrInterrupted) {
+				t.Fatal(err)
+			}
+			cancel()
+			u.expect("lock.Lock(); lock.Unlock()", "")
+		}
+	})
+}
+
+func TestRecursionGoesDeepInBothTiers(t *testing.T) {
+	const depth = "var depth func(n int) int; depth = func(n int) int { if n == 0 { return 0 }; return 1 + depth(n-1) }; "
+	newTypistWith(t, Options{Tier: engine.WhenHot, MemoryLimit: 4 << 30}).expect(depth+"depth(5e6)", "5000000")
+	newTypistWith(t, Options{Tier: engine.Never, MemoryLimit: 4 << 30}).expect(depth+"depth(11e5)", "1100000")
+}
+
+func TestAWildPointerEndsOnlyTheCell(t *testing.T) {
+	const wild, message = "*(*int)(unsafe.Add(nil, 1<<44))", "panic: runtime error: invalid memory address or nil pointer dereference"
+	newTypistWith(t, Options{Tier: engine.Never}).expect(wild, "error: cell 1:1:1: "+message+".*")
+	if runtime.GOARCH == "amd64" { // on arm64 it ends the process
+		u := newTypistWith(t, Options{Tier: engine.AtOnce})
+		u.expect("func read(p *int) int { for range 3 { *p++ }; return *p }; var f = read; f((*int)(unsafe.Add(nil, 1<<44)))", "error: .*"+message+".*")
+		u.expect("f(new(1))", "4")
+	}
 }

@@ -3,6 +3,7 @@ package lower
 import (
 	"go/types"
 	"reflect"
+	"slices"
 
 	"github.com/bezout-lab/bezout/internal/compile/check"
 	"github.com/bezout-lab/bezout/internal/compile/ir"
@@ -113,12 +114,18 @@ type callee struct {
 }
 
 func (c callee) emit(f *function, args, results []ir.Slot) {
-	if c.lowered != nil {
+	switch {
+	case c.lowered != nil:
 		f.b.Call(c.lowered, args, results)
-	} else {
+	case slices.Contains(locks, c.name):
+		f.b.Apply(c.name, c.compiled, ir.None, args...)
+	default:
 		f.b.CallLibrary(c.name, c.compiled, args, results)
 	}
 }
+
+// locks heed an interrupt themselves. None may come between one of them and the defer that unlocks it.
+var locks = []string{"(*sync.Mutex).Lock", "(*sync.RWMutex).Lock", "(*sync.RWMutex).RLock", "(sync.Locker).Lock"}
 
 // callee finds the code of a function, or of a method of receiver.
 func (p *Program) callee(fn *types.Func, receiver types.Type, typeArgs []types.Type) callee {

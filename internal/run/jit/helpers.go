@@ -17,7 +17,7 @@ func storePointer(to *unsafe.Pointer, p unsafe.Pointer) { *to = p }
 
 // grow makes the stack have room for need more bytes. Like any Go function, it also lets the scheduler preempt.
 func grow(need int) {
-	if rtype.StackBytes() > task.MaxStack {
+	if rtype.StackBytes() > task.Current().MaxStack() {
 		task.Fault(vm.ErrStackOverflow)
 	}
 	descend(need)

@@ -54,7 +54,7 @@ var attentionPath = sync.OnceValues(func() (path [3]uintptr, ok bool) {
 
 // finish makes the function executable.
 func (u *unit) finish() *vm.Compiled {
-	surroundings := codegen.Runtime{WriteBarrier: rtype.WriteBarrier(), Grow: uintptr(funcPointer(growAndPoll)), MaxStack: task.MaxStack, Unit: u.owner}
+	surroundings := codegen.Runtime{WriteBarrier: rtype.WriteBarrier(), Grow: uintptr(funcPointer(growAndPoll)), MaxStack: task.Current().MaxStack(), Unit: u.owner}
 	if surroundings.Attention, _ = attentionPath(); u.role == ir.Cleanup {
 		surroundings.Grow = uintptr(funcPointer(grow))
 	}

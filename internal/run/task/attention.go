@@ -1,14 +1,18 @@
 package task
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"github.com/bezout-lab/bezout/internal/run/rtype"
 )
 
-// MaxStack is the most stack, in bytes, that a goroutine of a cell may use. It
-// leaves room below the size, 1 GiB, past which the runtime kills the process.
-const MaxStack = 480 << 20
+// MaxStack is the most stack, in bytes, that a goroutine of the task may use. A stack
+// doubles as it grows, so this is a little under a power of 2: under a quarter of the
+// memory limit, and under 512 MiB, past which the runtime would kill the process.
+func (t *Task) MaxStack() int {
+	return 1 << min(bits.Len64(uint64(t.MemoryLimit/4|1<<20))-1, 29) / 16 * 15
+}
 
 // The bits of Task.attention.
 const (

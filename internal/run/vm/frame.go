@@ -12,7 +12,7 @@ import (
 	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
-// ErrStackOverflow is the fault of calls that take more than task.MaxStack.
+// ErrStackOverflow is the fault of calls that take more than their task's MaxStack.
 var ErrStackOverflow = errors.New("stack overflow: recursion is endless, or too deep")
 
 // frameDiscount is about how many times larger an interpreted frame is than a
@@ -125,7 +125,7 @@ func (t *thread) push(c *Closure, code *Code) *Frame {
 	if t.top != nil {
 		f.bytes += t.top.bytes
 	}
-	if f.height+f.bytes/frameDiscount > task.MaxStack || int64(f.bytes) > t.task.MemoryLimit/2 {
+	if f.height+f.bytes/frameDiscount > t.task.MaxStack() || int64(f.bytes) > t.task.MemoryLimit/2 {
 		task.Fault(ErrStackOverflow)
 	}
 	for i, variable := range c.captured(code) {

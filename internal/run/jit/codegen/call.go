@@ -138,9 +138,6 @@ func (g *generator) callHelper(callee *ssa.Callee, args []source, frameBytes int
 
 // trap calls a helper that does not return.
 func (g *generator) trap(v *ssa.Value) {
-	if !g.ready {
-		g.pose(g.frame.Blank)
-	}
 	g.callHelper(v.Callee, g.sourcesOf(v.Args[2:]), g.frame.bytes())
 	g.a.Trap()
 }

@@ -145,6 +145,8 @@ func (g *generator) generateBlock(b, next *ssa.Block) {
 		values = g.receive(values, ssa.Param, g.f.Params, g.frame.incoming())
 		if slices.ContainsFunc(g.f.Areas, func(area *ssa.Area) bool { return area.Pointers }) {
 			g.makeReady()
+		} else if !g.ready {
+			g.pose(g.frame.Blank)
 		}
 	}
 	for len(values) > 0 {

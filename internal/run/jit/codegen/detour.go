@@ -30,9 +30,6 @@ func (g *generator) detourAfter(prepare func(), callee *ssa.Callee, args []sourc
 		if prepare != nil {
 			prepare()
 		}
-		if !g.ready {
-			g.pose(g.frame.Blank)
-		}
 		var kept []keptWord
 		for r := range regs(g.used) {
 			kept = append(kept, keptWord{reg: r, pointer: g.held(&g.state, r).Class == ssa.Pointer})

@@ -124,7 +124,8 @@ func (g *generator) fill(s shape, used int) {
 	}
 }
 
-// makeReady lets the function's frame hold pointers, and be walked. A path that needs neither never pays for it.
+// makeReady lets the function's frame hold pointers, and keeps its Unit during a call. A path that needs neither
+// never pays for it. Until then the frame poses as one with no pointers.
 func (g *generator) makeReady() {
 	if !g.ready {
 		g.ready = true

@@ -45,7 +45,8 @@ func Intern(pointer, into any) {
 			entry, found = interned.LoadOrStore(key, weak.Make(fresh))
 		}
 		if !found {
-			runtime.AddCleanup(fresh, func(entry any) { interned.CompareAndDelete(key, entry) }, entry)
+			// A closure that held key would be refused, if key's small value happened to share a block with fresh.
+			runtime.AddCleanup(fresh, func(pair [2]any) { interned.CompareAndDelete(pair[0], pair[1]) }, [2]any{key, entry})
 		}
 		if known := entry.(weak.Pointer[byte]).Value(); known != nil {
 			*word(into) = unsafe.Pointer(known)
