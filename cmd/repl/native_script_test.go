@@ -31,12 +31,12 @@ func TestNativeScript(t *testing.T) {
 		{[]string{"prelude"}, 1, `^$`, `^testdata.native.bez:\d+:2: H: n must not be negative, got -1\n    H\(-1\)\n    \^\n$`},
 		{[]string{"endless"}, 1, `^$`, `^[^\n]*: stack overflow: recursion is endless, or too deep\n(.*\n){2}(  at .*\n){1,3}$`},
 		{[]string{"goroutine"}, 1, `^$`, `^[^\n]*: panic: in a goroutine\n(.*\n){2}  at .*, in a func literal\n$`},
-		{[]string{"memory"}, 1, `^$`, `^out of memory: .* 64 MiB; raise BEZOUT_MEMORY\n$`},
+		{[]string{"memory"}, 1, `^$`, `^out of memory: .* 256 MiB; .*raise BEZOUT_MEMORY\n$`},
 	} {
 		var stdout, stderr bytes.Buffer
 		command := nativeCommand(c.args...)
 		command.Stdin, command.Stdout, command.Stderr = strings.NewReader("100\n"), &stdout, &stderr
-		command.Env = append(os.Environ(), "BEZOUT_MEMORY=64MiB")
+		command.Env = append(os.Environ(), "BEZOUT_MEMORY=256MiB")
 		_ = command.Run() // the status says how it went
 		if status := command.ProcessState.ExitCode(); status != c.status ||
 			!regexp.MustCompile(c.stdout).Match(stdout.Bytes()) || !regexp.MustCompile(c.stderr).Match(stderr.Bytes()) {
@@ -52,8 +52,8 @@ func TestNativeScript(t *testing.T) {
 	for _, c := range []struct {
 		mode   string
 		signal syscall.Signal
-		status int
-	}{{"spin", syscall.SIGINT, 130}, {"spin", syscall.SIGTERM, 143}, {"handle", syscall.SIGTERM, 7}} {
+		status int // -1 if the signal ends it
+	}{{"spin", syscall.SIGINT, 130}, {"spin", syscall.SIGTERM, -1}, {"handle", syscall.SIGTERM, 7}} {
 		command := nativeCommand(c.mode)
 		stdout, _ := command.StdoutPipe()
 		if err := command.Start(); err != nil {

@@ -48,7 +48,7 @@ func (u *unit) null() *ssa.Value { return u.Const(ssa.Pointer, 0) }
 func funcPointer(fn any) unsafe.Pointer { return (*rtype.Words)(unsafe.Pointer(&fn)).Data }
 
 var attentionPath = sync.OnceValues(func() (path [3]uintptr, ok bool) {
-	path[0], path[1], path[2], ok = task.AttentionPath()
+	path[0], path[1], path[2], ok = task.AttentionPath(rtype.FindInGoroutine)
 	return path, ok
 })
 

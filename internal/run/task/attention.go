@@ -3,8 +3,6 @@ package task
 import (
 	"math/bits"
 	"unsafe"
-
-	"github.com/bezout-lab/bezout/internal/run/rtype"
 )
 
 // MaxStack is the most stack, in bytes, that a goroutine of the task may use. A stack
@@ -27,11 +25,12 @@ func (t *Task) WantsAttention() bool { return t.attention.Load() != 0 }
 // AttentionPath tells compiled code where the flags of WantsAttention are. The
 // runtime's record of a goroutine has at label a pointer, which may be nil. What that
 // points to has at task another pointer, and what that points to has an int32 at flags.
-func AttentionPath() (labelAt, taskAt, flagsAt uintptr, ok bool) {
+// Find returns the offset of a pointer in that record.
+func AttentionPath(find func(unsafe.Pointer) (uintptr, bool)) (labelAt, taskAt, flagsAt uintptr, ok bool) {
 	defer setGoroutineLabel(goroutineLabel())
 	probe := &label{task: Current()}
 	setGoroutineLabel(unsafe.Pointer(probe))
-	labelAt, ok = rtype.FindInGoroutine(unsafe.Pointer(probe))
+	labelAt, ok = find(unsafe.Pointer(probe))
 	return labelAt, unsafe.Offsetof(probe.task), unsafe.Offsetof(probe.task.attention), ok
 }
 

@@ -6,8 +6,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-
-	"github.com/bezout-lab/bezout/internal/run/rtype"
 )
 
 // ErrDeadlock is the fault of a cell that waits for goroutines which all wait too.
@@ -15,7 +13,7 @@ var ErrDeadlock = errors.New("all goroutines are asleep - deadlock!") //nolint:s
 
 // Park runs wait, which must block only on the channels and locks of cells.
 func Park(wait func()) {
-	if l := (*label)(goroutineLabel()); l != nil && l.main && l.owner == rtype.GoroutineID() {
+	if l := (*label)(goroutineLabel()); l != nil && l.main && l.stack == CurrentStack() { // a child starts with its parent's label
 		l.stack.Park()
 		l.task.parked.Store(l)
 	}

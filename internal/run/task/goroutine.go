@@ -10,8 +10,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"unsafe"
-
-	"github.com/bezout-lab/bezout/internal/run/rtype"
 )
 
 // The runtime gives each goroutine one pointer for profiler labels, copies it
@@ -45,8 +43,8 @@ type Stack interface {
 	Parked() []Call
 }
 
-// NewStack is set by the interpreter.
-var NewStack func(*Task) Stack
+// CurrentStack returns the calling goroutine's Stack. The interpreter sets it, if the program has one.
+var CurrentStack func() Stack
 
 // A Call is a line of a call chain.
 type Call struct {
@@ -58,14 +56,14 @@ type Call struct {
 	Cut bool
 }
 
-// CurrentStack returns the calling goroutine's Stack, which its first call makes.
-func CurrentStack() Stack {
-	id := rtype.GoroutineID()
+// StackOf returns the Stack of the calling goroutine, whose identity is id.
+// The first call on a goroutine makes it with start.
+func StackOf(id uintptr, start func(*Task) Stack) Stack {
 	if l := (*label)(goroutineLabel()); l != nil && l.owner == id {
 		return l.stack
 	}
 	t := Current()
-	l := &label{task: t, owner: id, stack: NewStack(t), main: t.started.CompareAndSwap(false, true)}
+	l := &label{task: t, owner: id, stack: start(t), main: t.started.CompareAndSwap(false, true)}
 	setGoroutineLabel(unsafe.Pointer(l))
 	return l.stack
 }
@@ -107,7 +105,7 @@ func Fault(err error) { Abort(&Fatal{err, trace(nil)}) }
 
 // trace returns the calling goroutine's Stack's Trace, if the program has an interpreter.
 func trace(v any) []Call {
-	if NewStack == nil {
+	if CurrentStack == nil {
 		return nil
 	}
 	return CurrentStack().Trace(v)

@@ -52,9 +52,11 @@ type thread struct {
 	calling bool
 }
 
-func init() { task.NewStack = func(t *task.Task) task.Stack { return &thread{task: t} } }
+func init() { task.CurrentStack = func() task.Stack { return currentThread() } }
 
-func currentThread() *thread { return task.CurrentStack().(*thread) }
+func currentThread() *thread {
+	return task.StackOf(rtype.GoroutineID(), func(t *task.Task) task.Stack { return &thread{task: t} }).(*thread)
+}
 
 func (f *Frame) addr(s ir.Slot) unsafe.Pointer { return f.slots[s].Addr }
 
