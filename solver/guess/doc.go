@@ -7,7 +7,7 @@
 //   - recurrences with polynomial coefficients;
 //   - ⌊αn + β⌋ for a quadratic irrational α;
 //   - multiplicative functions;
-//   - 2-regular and 3-regular sequences;
+//   - k-regular sequences, for k from 2 to 10;
 //   - first differences and partial sums of these;
 //   - the coefficients of products such as Π 1/(1 − xᵏ).
 //

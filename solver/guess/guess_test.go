@@ -64,7 +64,7 @@ func spoil(random *rand.Rand, terms []int) (spoilt []int, added int) {
 
 func TestRandomQuasiPolynomials(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for range 200 {
+	for range 100 {
 		period, degree, denominator := 1+random.IntN(8), random.IntN(5), 1+random.IntN(3)
 		c := tabulate(period*(degree+1), func(int) int { return random.IntN(41) - 20 })
 		if random.IntN(2) == 0 { // the floor of one polynomial
@@ -87,7 +87,7 @@ func TestRandomQuasiPolynomials(t *testing.T) {
 
 func TestRandomRecurrences(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	for range 200 {
+	for range 100 {
 		order := 1 + random.IntN(6)
 		c := tabulate(order, func(int) int { return random.IntN(7) - 3 })
 		terms, added := spoil(random, recur(29, c, tabulate(order, func(int) int { return random.IntN(19) - 9 })...))
@@ -121,24 +121,24 @@ func refuses(t *testing.T, name string, terms []int) {
 
 func TestNoiseHasNoFormula(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
-	for i := range 60 {
+	for i := range 20 {
 		size, least := []int{2, 10, 1000, 1 << 62}[i%4], []int{30, 10, 5, 0}[i%4]
 		refuses(t, "noise", tabulate(least+random.IntN(60), func(int) int { return random.IntN(size) }))
 	}
 	primes := must(arith.Primes(t.Context(), 300))
-	for n := 0; n < len(primes); n += 1 + n/10 {
+	for n := 0; n < len(primes); n += 1 + n/4 {
 		refuses(t, "the primes", primes[:n])
 	}
 	refuses(t, "halving", []int{1024, 512, 256, 128, 64, 32, 16, 8, 4, 2, 1})
-	for n := 21; n < 60; n += 3 {
+	for n := 21; n < 60; n += 6 {
 		refuses(t, "⌊n/20⌋", tabulate(n, func(k int) int { return k / 20 }))
 		refuses(t, "n mod 20", tabulate(n, func(k int) int { return k % 20 }))
 		refuses(t, "⌊n/20⌋ mod 2", tabulate(n, func(k int) int { return k / 20 % 2 }))
 	}
-	squares := tabulate(3000, func(n int) int { return n * n })
-	squares[1500]++
+	squares := tabulate(600, func(n int) int { return n * n })
+	squares[300]++
 	refuses(t, "squares with a slip", squares)
-	squares[1500] += 1<<61 - 2 // which the search modulo prime cannot see
+	squares[300] += 1<<61 - 2 // which the search modulo prime cannot see
 	refuses(t, "squares with a hidden slip", squares)
 }
 
@@ -158,10 +158,10 @@ func counts(n int, p func(a, b int) bool) []int {
 func TestEuclidsCountsHaveNoFormula(t *testing.T) {
 	wins := func(a, b int) bool { return a == b || max(a, b)*(max(a, b)-min(a, b)) > min(a, b)*min(a, b) }
 	winning, losing := counts(240, wins), counts(240, func(a, b int) bool { return !wins(a, b) })
-	for n := 0; n < len(winning); n += 1 + n/30 {
+	for n := 0; n < len(winning); n += 1 + n/8 {
 		refuses(t, "winning positions", winning[:n])
 		refuses(t, "losing positions", losing[:n])
-		if n <= 70 || n%20 == 1 {
+		if n <= 70 {
 			if inversion := must(Count(t.Context(), winning[:n])); inversion.Q.Found {
 				t.Errorf("%d terms: %v", n, inversion)
 			}

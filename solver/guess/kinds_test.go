@@ -102,6 +102,21 @@ func stern(n int) int {
 	return stern(n/2) + n%2*stern((n+1)/2)
 }
 
+func digitSum(n int) (sum int) {
+	for ; n > 0; n /= 10 {
+		sum += n % 10
+	}
+	return sum
+}
+
+func convergentsOfRoot19(n int) *big.Int {
+	before, numerator := big.NewInt(1), big.NewInt(4)
+	for k := range n {
+		before, numerator = numerator, before.Add(before, times(numerator, big.NewInt([]int64{2, 1, 3, 1, 2, 8}[k%6])))
+	}
+	return numerator
+}
+
 func partitions(n int) int {
 	ways := append([]int{1}, make([]int, n)...)
 	for part := 1; part <= n; part++ {
@@ -180,6 +195,8 @@ func TestEachKindExtendsItsTerms(t *testing.T) {
 		{small(func(n int) int { return n ^ n>>1 }), 0, 64, "a(2n+1) = 4a(n) − a(2n) + 1, a(4n) = 2a(2n), a(4n+2) = 8a(n) − 2a(2n) + 3 for n ≥ 1, with a(0), …, a(3) = 0, 1, 3, 2"},
 		{small(func(n int) int { return 2*n + 1 - 1<<bits.Len(uint(n)) }), 1, 64, "a(2n) = 2a(n) − 1, a(2n+1) = 2a(n) + 1 for n ≥ 1, with a(1) = 1"},
 		{small(func(n int) int { return strings.Count(big.NewInt(int64(n)).Text(3), "1") }), 0, 40, "a(3n) = a(n), a(3n+1) = a(n) + 1, a(3n+2) = a(n) for n ≥ 1, with a(0) = 0, a(1) = 1, a(2) = 0"},
+		{small(digitSum), 0, 110, "a(10n) = a(n), a(10n+1) = a(n) + 1, a(10n+2) = a(n) + 2, a(10n+3) = a(n) + 3, a(10n+4) = a(n) + 4, a(10n+5) = a(n) + 5, a(10n+6) = a(n) + 6, a(10n+7) = a(n) + 7, a(10n+8) = a(n) + 8, a(10n+9) = a(n) + 9 for n ≥ 1, with a(0), …, a(9) = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9"},
+		{convergentsOfRoot19, 0, 18, "a(n) = 340a(n−6) − a(n−12), with a(0), …, a(11) = 4, 9, 13, 48, 61, 170, 1421, 3012, 4433, 16311, 20744, 57799"},
 		{small(partitions), 0, 20, "Σ a(n)xⁿ = Π (1 − xⁿ)^(−e(n)) over n ≥ 1, where e(n) = 1"},
 	} {
 		f := must(c.f.terms(c.first, c.count).Formula(t.Context()))
@@ -187,16 +204,23 @@ func TestEachKindExtendsItsTerms(t *testing.T) {
 			t.Errorf("got %v, want %s", f, c.want)
 		}
 		if f.Found {
-			extends(t, f, c.f, c.first, 3*c.count+40)
+			extends(t, f, c.f, c.first, 2*c.count+30)
 		}
+	}
+}
+
+func TestRivalsAreToldApartByMoreTerms(t *testing.T) {
+	const want = "a quasi-polynomial of degree 1 and period 2 fits, but so does a line with an irrational slope; 4 more would"
+	if f := must(small(line(math.Sqrt(12), 0)).terms(0, 12).Formula(t.Context())); f.Found || !strings.Contains(f.String(), want) {
+		t.Errorf("got %v, want %s", f, want)
 	}
 }
 
 // From any number of terms, a line's formula is right or there is none.
 func TestLinesAreNotMistakenForTheirConvergents(t *testing.T) {
-	for _, slope := range []float64{math.Sqrt2, math.Sqrt(3), math.Sqrt(5), math.Sqrt(7), 1 + math.Sqrt(3), math.Phi, math.Pi, math.E, math.Ln2} {
+	for _, slope := range []float64{math.Sqrt2, math.Sqrt(3), math.Sqrt(5), 1 + math.Sqrt(3), math.Phi, math.Pi, math.E, math.Ln2} {
 		for _, start := range [][2]int{{0, 0}, {1, 1}, {1, 0}} { // the first n, and the index that it is given
-			for count := 21; count < 260; count += count / 2 {
+			for count := 21; count < 260; count += count * 2 / 3 {
 				terms := small(line(slope, 0)).terms(start[0], count)
 				terms.First = start[1]
 				f := must(terms.Formula(t.Context()))

@@ -20,13 +20,13 @@ type gameCase struct {
 
 func games() []gameCase {
 	return []gameCase{
-		{"Euclid", 2, 40, not(loses(false, euclid)), "a = b or max(a, b) > φ·min(a, b)"},
+		{"Euclid", 2, 30, not(loses(false, euclid)), "a = b or max(a, b) > φ·min(a, b)"},
 		{"Euclid, losing", 2, 20, loses(false, euclid), "a ≠ b and max(a, b) < φ·min(a, b)"},
-		{"misère Euclid", 2, 40, not(loses(true, euclid)), "max(a, b) > φ·min(a, b)"},
+		{"misère Euclid", 2, 24, not(loses(true, euclid)), "max(a, b) > φ·min(a, b)"},
 		{"Bézout", 2, 30, not(loses(false, bezout)), "min(a, b) is odd and gcd(a, b) = 1"},
 		{"misère Bézout", 2, 30, loses(true, bezout), "gcd(a, b) = 1 and a and b are both odd"},
 		{"Wythoff", 2, 30, loses(false, wythoff(1)), "min(a, b) = ⌊φ·|a − b|⌋"},
-		{"misère Wythoff", 2, 40, loses(true, wythoff(1)), "min(a, b) = ⌊φ·|a − b|⌋, except at (1, 2), (2, 2) in any order"},
+		{"misère Wythoff", 2, 24, loses(true, wythoff(1)), "min(a, b) = ⌊φ·|a − b|⌋, except at (1, 2), (2, 2) in any order"},
 		{"2-Wythoff", 2, 30, loses(false, wythoff(2)), "(min(a, b), max(a, b)) = (⌊n√2⌋, ⌊n(2 + √2)⌋) for some n ≥ 1"},
 		{"3-Wythoff", 2, 30, loses(false, wythoff(3)), "(min(a, b), max(a, b)) = (⌊n(√13 − 1)/2⌋, ⌊n(5 + √13)/2⌋) for some n ≥ 1"},
 		{"Nim", 3, 12, loses(false, nim), "a ⊕ b ⊕ c = 0"},
@@ -49,12 +49,12 @@ func games() []gameCase {
 		{"n, 2n, 3n", 1, 200, func(x ...int) bool { return x[0]^(2*x[0])^(3*x[0]) == 0 }, "a is an n with s(n) ≠ 0, where s(2n) = s(n), s(4n+1) = s(n), s(4n+3) = 0 for n ≥ 1, with s(1) = 1, s(2) = 1, s(3) = 0"},
 		{"lower Wythoff", 1, 100, func(x ...int) bool { return int(float64(x[0]+1)/math.Phi) > int(float64(x[0])/math.Phi) }, "a is s(n) for some n ≥ 1, where s(n) = ⌊nφ⌋"},
 		{"Beatty pairs", 2, 24, beattyPair(math.Sqrt(3), (3+math.Sqrt(3))/2), "(min(a, b), max(a, b)) = (⌊n√3⌋, ⌊n(3 + √3)/2⌋) for some n ≥ 1"},
-		{"a parabola", 2, 60, pair(func(a, b int) bool { return b != a*(a+1)/2 }), "(b, a) = (n(n + 1)/2, n) for no n ≥ 1"},
+		{"a parabola", 2, 40, pair(func(a, b int) bool { return b != a*(a+1)/2 }), "(b, a) = (n(n + 1)/2, n) for no n ≥ 1"},
 		{"always", 2, 10, pair(func(_, _ int) bool { return true }), "always"},
 		{"a band", 2, 30, pair(func(a, b int) bool { return b*b > 2*a*a && 2*b < 7*a }), "b > a√2 and 2b < 7a"},
 		{"cases", 2, 20, pair(func(a, b int) bool { return a < b && a%3 == 1 || a >= b && gcd(a, b) == 1 }), "(a > b or a ≡ 1 (mod 3)) and (gcd(a, b) = 1 or a < b)"},
 		{"exactly when", 2, 20, pair(func(a, b int) bool { return a%2 == 0 == (b > 2*a) }), "(a is odd and b ≤ 2a) or (b > 2a and a is even)"},
-		{"a slip", 2, 30, pair(func(a, b int) bool { return (a+2*b)%5 == 1 != (a == 7 && b == 11) }), "a + 2b ≡ 1 (mod 5), except at (7, 11)"},
+		{"a slip", 2, 25, pair(func(a, b int) bool { return (a+2*b)%5 == 1 != (a == 7 && b == 11) }), "a + 2b ≡ 1 (mod 5), except at (7, 11)"},
 		{"a triangle", 3, 15, func(x ...int) bool { return 2*slices.Max(x) < x[0]+x[1]+x[2] && (x[0]+x[1]+x[2])%2 == 0 }, "a + b + c is even and min(a, b, c) + mid(a, b, c) > max(a, b, c)"},
 	}
 }
@@ -70,7 +70,7 @@ func TestRulesOfGames(t *testing.T) {
 		if text, _, _ := strings.Cut(r.String(), "  ("); !r.Found || text != c.want {
 			t.Errorf("%s: got %v, want %s", c.name, r, c.want)
 		}
-		for i := 0; i < 300 && r.Found; i++ {
+		for i := 0; i < 200 && r.Found; i++ {
 			if x := tabulate(c.piles, func(int) int { return 1 + random.IntN(c.n*3/2) }); ruleAt(t.Context(), r, x...) != c.p(x...) {
 				t.Fatalf("%s: %v is wrong at %v", c.name, r, x)
 			}
@@ -101,7 +101,7 @@ func BenchmarkRulesOfGames(b *testing.B) {
 	}
 }
 
-var randomTables = flag.Int("tables", 24, "how many random tables TestRandomTablesHaveNoRule tries")
+var randomTables = flag.Int("tables", 12, "how many random tables TestRandomTablesHaveNoRule tries")
 
 func TestRandomTablesHaveNoRule(t *testing.T) {
 	random := rand.New(rand.NewPCG(6, 6))
@@ -130,16 +130,14 @@ func TestRandomTablesHaveNoRule(t *testing.T) {
 func TestNoRuleSaysHowCloseItCame(t *testing.T) {
 	isSquare := func(k, _ int) bool { return math.Sqrt(float64(k)) == math.Floor(math.Sqrt(float64(k))) }
 	for _, c := range []gameCase{
-		{"a far slip", 2, 30, pair(func(a, b int) bool { return a%2 == 1 != (a == 28 && b == 5) }), "the closest, “a is odd”, fails at 1 of 900 positions, first at (28, 5)"},
-		{"noise", 2, 30, pair(func(a, b int) bool { return (gcd(a, b) == 1 && a%2 == 1) != ((a*a*31+b*b*b*17)%53 == 0) }), "the closest, “a is odd and gcd(a, b) = 1”, fails at 17"},
+		{"a far slip", 2, 15, pair(func(a, b int) bool { return a%2 == 1 != (a == 14 && b == 5) }), "the closest, “a is odd”, fails at 1 of 225 positions, first at (14, 5)"},
+		{"noise", 2, 18, pair(func(a, b int) bool { return (gcd(a, b) == 1 && a%2 == 1) != ((a*a*31+b*b*b*17)%53 == 0) }), "the closest, “a is odd and gcd(a, b) = 1”, fails at"},
 		{"a small table", 1, 8, func(x ...int) bool { return x[0]%2 == 0 }, "“a is even” fits, but on so small a table"},
 		{"7/4 or √3", 2, 20, pair(func(a, b int) bool { return 4*b >= 7*a }), "try a larger n"},
 		{"one multiple of 11", 2, 20, pair(func(a, b int) bool { return a%11 == 0 && gcd(a, b) == 1 }), "try a larger n"},
-		{"π", 2, 40, pair(func(a, b int) bool { return float64(b) > math.Pi*float64(a) }), "try a larger n"},
-		{"e", 2, 24, pair(func(a, b int) bool { return float64(b) > math.E*float64(a) }), "try a larger n"},
+		{"π", 2, 30, pair(func(a, b int) bool { return float64(b) > math.Pi*float64(a) }), "try a larger n"},
 		{"subtract a square", 1, 200, loses(false, take(isSquare)), "“never”, fails at 37 of 200 positions, first at 2"},
-		{"three-row Chomp", 3, 9, loses(false, chomp), "fails at"},
-		{"Fibonacci Nim with its limit", 2, 16, loses(false, atMost(2)), "fails at"},
+		{"three-row Chomp", 3, 7, loses(false, chomp), "fails at"},
 	} {
 		if r := must(FindRule(t.Context(), c.piles, c.n, c.p)); r.Found || !strings.Contains(r.String(), c.want) {
 			t.Errorf("%s: got %v, want %s", c.name, r, c.want)

@@ -16,7 +16,7 @@ import (
 // The terms are a []int, a []Int or a []Mod. They are indexed from 0, or from a
 // second argument. It tries quasi-polynomials; linear recurrences, also modulo any
 // number; recurrences with polynomial coefficients; ⌊αn + β⌋ for a quadratic
-// irrational α; multiplicative functions; 2-regular and 3-regular sequences; sums
+// irrational α; multiplicative functions; k-regular sequences for k up to 10; sums
 // and differences of those; and products such as that for the partitions.
 //
 // A guess is no proof: it says how many terms it predicted without having been

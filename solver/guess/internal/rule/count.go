@@ -224,7 +224,7 @@ func (c *counter) region(v view, n *big.Int, rising bool) region {
 		} else if line, ok := a.(comparison); ok {
 			at := len(r.cuts)
 			r.cuts = append(r.cuts, line.halfPlanes(rising, v.scale*unit, n.BitLen()+2)...)
-			tests = append(tests, func(inside []bool, _, _ int) bool { return inside[at] && !(line.exactly && inside[at+1]) })
+			tests = append(tests, func(inside []bool, _, _ int) bool { return inside[at] && (!line.exactly || !inside[at+1]) })
 		} else {
 			holds := a.(congruence).onPairs(rising, v.scale)
 			tests = append(tests, func(_ []bool, x, y int) bool { return holds(unit*x, unit*y) })

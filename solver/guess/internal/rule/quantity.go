@@ -64,9 +64,10 @@ func pile(i int) *quantity {
 // ranked is the pile at place i in rising order.
 func ranked(i, piles int) *quantity {
 	name := "mid"
-	if i == 0 {
+	switch i {
+	case 0:
 		name = "min"
-	} else if i == piles-1 {
+	case piles - 1:
 		name = "max"
 	}
 	return &quantity{ofPiles(name, piles), 2, func(p position) *big.Int {

@@ -49,7 +49,7 @@ func Find(ctx context.Context, terms []*big.Int, first int) (Formula, error) {
 	if len(candidates) == 0 || !candidates[0].Found {
 		// These include the linear recurrences, and so are no rivals to one.
 		searches = append(searches, sample.holonomic)
-		candidates = slices.Concat(candidates, s.product(ctx), s.hiddenModulus(ctx))
+		candidates = slices.Concat(candidates, s.strided(ctx), s.product(ctx), s.hiddenModulus(ctx))
 	} else if candidates[0].Spare > maxCompared {
 		searches = nil
 	}
@@ -107,6 +107,8 @@ func (s sample) termsToTellApart(ctx context.Context, a, b Formula) int {
 			break
 		} else if x.Cmp(y) != 0 {
 			return more
+		} else if more >= 2*minSpare && x.BitLen() > ampleBits {
+			break // large terms do not agree by chance, and are slow to find
 		}
 	}
 	return 0

@@ -96,11 +96,7 @@ func (s sample) modularRecurrence(ctx context.Context) []Formula {
 		c = s.ringRecurrence(ctx)
 	}
 	r, order := &recurrence{coefficients: s.centred(c)}, len(c)
-	start := len(s.terms) - order
-	for start > 0 && ctx.Err() == nil && reduce(r.next(s.terms[:start+order-1]), s.modulus).Cmp(s.terms[start+order-1]) == 0 {
-		start--
-	}
-	r.start, r.first = s.first+start, s.terms[start:start+order]
+	start := s.anchor(ctx, r)
 	spare := len(s.terms) - start - 2*order
 	if order == 0 || spare < 1 || start > s.latestStart()+order {
 		return nil

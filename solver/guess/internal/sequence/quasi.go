@@ -41,6 +41,9 @@ type quasiPolynomial struct {
 
 // interpolate returns the member of s whose terms from index start are given.
 func interpolate(ctx context.Context, s shape, start int, terms []*big.Int) (*quasiPolynomial, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err // and the terms may have been cut short
+	}
 	terms = extendShape(s, terms)
 	// Newton's form on the points first + k·period, over degree!·period^degree.
 	q := &quasiPolynomial{numerators: make([]polynomial, s.period)}

@@ -33,6 +33,7 @@ type subsequence struct {
 }
 
 const (
+	maxBase      = 10
 	maxRank      = 12
 	maxEquations = 128
 	// maxIndexBits bounds the depth of the recursion.
@@ -43,7 +44,7 @@ func (s sample) regular(ctx context.Context) (found []Formula) {
 	if s.first < 0 {
 		return nil
 	}
-	for base := 2; base <= 3; base++ {
+	for base := 2; base <= maxBase && len(found) == 0; base++ {
 		for from := max(s.first, 1); from <= max(s.first, 1)+1; from++ {
 			r := &regular{base: base, from: from, sample: s, nodes: []subsequence{{step: 1}}}
 			if spare, ok := r.grow(ctx); ok {
@@ -72,7 +73,7 @@ func (r *regular) grow(ctx context.Context) (spare int, ok bool) {
 	var inner []subsequence
 	for i := 0; i < len(r.nodes); i++ {
 		node := &r.nodes[i]
-		if len(inner) > maxRank || r.length(*node) < len(inner)+2+minSpare || ctx.Err() != nil {
+		if len(inner) > maxRank/(r.base/2) || r.length(*node) < len(inner)+2+minSpare || ctx.Err() != nil {
 			return 0, false
 		}
 		var rank int
@@ -90,7 +91,8 @@ func (r *regular) grow(ctx context.Context) (spare int, ok bool) {
 			r.addLevel(node.step)
 		}
 	}
-	return spare, len(inner) > 0
+	// Relations that use no earlier terms make a quasi-polynomial, which must meet its own standard.
+	return spare, slices.ContainsFunc(r.nodes, func(node subsequence) bool { return len(node.weights) > 2 && !isZero(polynomial(node.weights[2:]).top()) })
 }
 
 // addLevel adds the children of the inner nodes with the given step, by rising offset.
@@ -222,10 +224,15 @@ func (s *regularSums) below(ctx context.Context, i int, end *big.Int) *big.Int {
 }
 
 func (r *regular) bits() (bits float64) {
+	var last polynomial
 	for _, node := range r.nodes {
-		if bits++; node.weights != nil {
+		// A relation such as a(10n+7) = a(n) + 7 is told by how it differs from the last.
+		if len(last) == len(node.weights) && last != nil && last[1:].equal(node.weights[1:]) {
+			bits += bitsOf(new(big.Int).Sub(node.weights[0], last[0]))
+		} else if node.weights != nil {
 			bits += bitsOf(node.weights...) + bitsOf(node.denominator) - 2 + float64(len(node.weights))
 		}
+		bits, last = bits+1, node.weights
 	}
 	return bits
 }

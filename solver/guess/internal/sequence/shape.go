@@ -126,7 +126,7 @@ func (s sample) fitRecurrence(ctx context.Context, best *fit) (*fit, error) {
 		if start > s.latestStart() || f.spare < 1 {
 			continue
 		}
-		if f.shortfall() > 0 && f.spare >= minSpareIfAmple && s.evidence(f.spare) >= ampleBits {
+		if f.shortfall() > 0 && f.spare >= max(minSpareIfAmple, len(c)/4) && s.evidence(f.spare) >= ampleBits {
 			f.required = f.spare
 		}
 		if !f.beats(best) {
