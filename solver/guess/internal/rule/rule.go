@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,23 +44,31 @@ func Find(ctx context.Context, count, n int, p func(piles ...int) bool) (Rule, e
 	if err != nil {
 		return Rule{}, err
 	}
-	closest := Rule{failures: math.MaxInt}
+	var misses []Rule
 	// If what is simplest on a part fails on the rest, a larger part may know better.
+	var s *sample
 	for _, size := range slices.Compact([]int{min(n*2/3, t.sizeFor(3000)), min(n*5/6, t.sizeFor(8000))}) {
-		s := newSample(ctx, t, size)
+		s = newSample(ctx, t, size)
 		// A condition that is longer than the sample is no more than a copy of it.
-		c, exact := s.shortest(ctx, s.tally(s.all, s.all).information()+margin)
-		if !exact {
-			c = s.closest()
-		}
-		r, err := t.test(ctx, c, size)
-		if err != nil || r.Found {
-			return r, err
-		} else if r.failures < closest.failures {
-			closest = r
+		if c, ok := s.shortest(ctx, s.tally(s.all, s.all).information()+margin); ok {
+			r, err := t.test(ctx, c, size)
+			if err != nil || r.Found {
+				return r, err
+			}
+			misses = append(misses, r)
 		}
 	}
-	return closest, nil
+	rough, err := t.test(ctx, s.closest(), s.size)
+	if err != nil || rough.Found {
+		return rough, err
+	}
+	return slices.MinFunc(append(misses, rough), func(a, b Rule) int { return cmp.Compare(a.length(), b.length()) }), nil
+}
+
+// length is the bits that it takes to write a condition and list where it fails.
+// The atoms count twice, since a patchwork is no help to a reader.
+func (r Rule) length() float64 {
+	return 2*r.bits + float64(margin*min(r.failures, 1)) + tally{r.failures, power(r.n, r.count) - r.failures}.information()
 }
 
 // At is the rule at piles of any size from 1 up.

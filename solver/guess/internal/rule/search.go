@@ -3,7 +3,6 @@ package rule
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"sort"
 
@@ -215,7 +214,7 @@ func (s *sample) mostTelling(open bitset, features []feature, count int) (best [
 // closest builds a condition greedily, and lets each clause be wrong at some points.
 func (s *sample) closest() condition {
 	const mostClauses, mostBits = 3, 24 // a long atom is no help to a reader
-	c, open := condition{bits: math.Inf(1)}, s.all
+	c, open := condition{bits: 1}, s.all
 	for len(c.clauses) < mostClauses {
 		fitted := s.fitCongruences(open, func(c census, outcome int) bool { return c.all[outcome] > c.all[1-outcome] })
 		best := s.mostTelling(open, append(slices.DeleteFunc(fitted, func(f feature) bool { return f.bits > mostBits }), s.features...), 1)
@@ -230,7 +229,7 @@ func (s *sample) closest() condition {
 			decided = outside
 		}
 		c.clauses = append(c.clauses, clause{[]literal{{best[0].atom, negated}}, decided[1] > decided[0]})
-		open = open.within(best[0].where, negated)
+		c.bits, open = c.bits+best[0].bits, open.within(best[0].where, negated)
 	}
 	rest := s.tally(open, open)
 	c.otherwise = rest[1] > rest[0]
