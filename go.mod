@@ -15,6 +15,7 @@ require (
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9
 	github.com/traefik/yaegi v0.16.3
+	golang.org/x/arch v0.34.0
 	golang.org/x/image v0.30.0
 	golang.org/x/mod v0.44.0
 	golang.org/x/sys v0.51.0
