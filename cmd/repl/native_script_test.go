@@ -29,7 +29,7 @@ func TestNativeScript(t *testing.T) {
 		{[]string{"echo", "--help"}, 3, `^\[testdata.native.bez echo --help\] 2043\n$`, `^native.bez:\d+: logged\n$`},
 		{[]string{"plot", image}, 0, `^$`, `^$`},
 		{[]string{"prelude"}, 1, `^$`, `^testdata.native.bez:\d+:2: H: n must not be negative, got -1\n    H\(-1\)\n    \^\n$`},
-		{[]string{"endless"}, 1, `^$`, `^[^\n]*: stack overflow: recursion is endless, or too deep\n(.*\n){2}(  at .*\n){1,3}$`},
+		{[]string{"endless"}, 1, `^$`, `^[^\n]*: stack overflow: recursion is endless, or too deep\n(.*\n){2}  at .*\n  … and many more calls\n$`},
 		{[]string{"goroutine"}, 1, `^$`, `^[^\n]*: panic: in a goroutine\n(.*\n){2}  at .*, in a func literal\n$`},
 		{[]string{"memory"}, 1, `^$`, `^out of memory: .* 256 MiB; .*raise BEZOUT_MEMORY\n$`},
 	} {

@@ -206,7 +206,7 @@ func (f *function) deferCall(op *ir.Op) {
 	if p := f.protected; p != nil && p.inFrame {
 		offset := p.reserve(ssa.Pointer, int(deferredType.Size()/8)).offset
 		entry.address, entry.inFrame, list.inFrame = f.Offset(p.bases[0], offset), true, true
-		if maker := f.previous; maker.Kind == ir.OpClosure && maker.Out[0] == op.In[1] {
+		if maker := &f.code.Ops[f.at-1]; maker.Kind == ir.OpClosure && maker.Out[0] == op.In[1] {
 			if code := maker.Callee.(*vm.Function).Code(); code.Role != ir.Cleanup && f.shouldInline(code) {
 				p.known = append(p.known, knownCall{offset, code})
 			}

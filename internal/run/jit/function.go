@@ -31,8 +31,14 @@ type function struct {
 	// protected is set in the body of a function that defers.
 	protected *protection
 
-	previous, op *ir.Op
-	site         *stack.Site // of op, once it is needed
+	// update is an OpMapStore whose entry has been found already, at updated.
+	update  *ir.Op
+	updated place
+
+	// op is the present operation, and at its index.
+	op   *ir.Op
+	at   int
+	site *stack.Site // of op, once it is needed
 }
 
 func (u *unit) newFunction(code *vm.Code, caller *function) *function {
@@ -105,7 +111,7 @@ func (f *function) translate(start int) {
 		} else if f.Size() > mostValues {
 			panic(errTooLarge)
 		}
-		switch f.previous, f.op, f.site = f.op, &f.code.Ops[i], nil; f.op.Kind {
+		switch f.at, f.op, f.site = i, &f.code.Ops[i], nil; f.op.Kind {
 		case ir.OpMark:
 			f.Jump(f.block(f.op.Label))
 			f.Start(f.block(f.op.Label))

@@ -3,6 +3,7 @@ package jit
 import (
 	"go/token"
 	"reflect"
+	"slices"
 
 	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/run/jit/machine"
@@ -54,6 +55,13 @@ func (f *function) makeMap(op *ir.Op) {
 
 func (f *function) mapIndex(op *ir.Op) {
 	m, key, t := op.In[0], op.In[1], f.code.Type(op.Out[0])
+	if store := f.updateBy(op); store != nil {
+		if placed := f.callQuick(m, key, placeWord, placeString); placed != nil {
+			f.update, f.updated = store, place{typ: t, address: placed[0]}
+			f.copyTo(f.place(op.Out[0]), f.updated)
+			return
+		}
+	}
 	found := f.callQuick(m, key, findWord, findString)
 	if found == nil {
 		address, done := f.lend(key, 0)
@@ -65,6 +73,24 @@ func (f *function) mapIndex(op *ir.Op) {
 	}
 	f.copyTo(f.place(op.Out[0]), place{typ: t, address: found[0]})
 	f.set(op.Out[1], found[1])
+}
+
+// updateBy returns the OpMapStore with which the lookup op, the present one, makes up
+// m[key] += x or the like. The two then share one search, as nothing between them can panic.
+func (f *function) updateBy(op *ir.Op) *ir.Op {
+	if op.Out[1] != ir.None || f.code.Type(op.Out[0]).Size() > 8 {
+		return nil
+	}
+	for i := f.at + 1; i < len(f.code.Ops); i++ {
+		switch next := &f.code.Ops[i]; {
+		case next.Kind == ir.OpMapStore && slices.Equal(next.In, []ir.Slot{op.In[0], op.In[1], op.Out[0]}) && next.Pos == op.Pos:
+			return next
+		case next.Kind == ir.OpBinary && next.Token != token.QUO && next.Token != token.REM, next.Kind == ir.OpConvert, next.Kind == ir.OpPart:
+		default:
+			return nil
+		}
+	}
+	return nil
 }
 
 // copyOrClear sets dst to the value of type t at address, or to zero if present is 0.
@@ -81,6 +107,10 @@ func (f *function) copyOrClear(dst ir.Slot, t reflect.Type, present, address *ss
 
 func (f *function) mapStore(op *ir.Op) {
 	m, key, x := op.In[0], op.In[1], op.In[2]
+	if op == f.update {
+		f.copyTo(f.updated, f.place(x))
+		return
+	}
 	// A value of one word may be stored once the map has been released: no reader can see half of it.
 	if t := f.code.Type(x); t.Size() <= 8 {
 		if placed := f.callQuick(m, key, placeWord, placeString); placed != nil {
@@ -118,44 +148,4 @@ func (f *function) mapNext(op *ir.Op) {
 	}
 	f.Jump(end)
 	f.Start(end)
-}
-
-// selectCase tries a lone send or receive, and leaves waiting to the interpreter.
-func (f *function) selectCase(op *ir.Op) {
-	if len(op.Sends) != 1 {
-		f.perform(op)
-		return
-	}
-	c := op.Cases()[0]
-	f.choose(op.Token != token.DEFAULT, func(otherwise *ssa.Block) []*ssa.Value {
-		if c.Send {
-			address, done := f.lend(c.Value, 0)
-			sent := f.callGo(rtype.TrySend, f.word(c.Channel), address, f.Int(1))[0]
-			done()
-			f.jumpIf(machine.Equal, sent, f.Int(0), otherwise)
-		} else {
-			buffer := f.receiveBuffer(f.code.Type(c.Value))
-			received := f.callGo(rtype.TryReceive, f.word(c.Channel), f.Int(1), buffer.address)
-			f.jumpIf(machine.Equal, received[0], f.Int(0), otherwise)
-			f.copyTo(f.place(c.Value), buffer)
-			f.set(c.OK, received[1])
-		}
-		f.set(op.Out[0], f.Int(0))
-		return nil
-	}, func() []*ssa.Value {
-		if op.Token == token.DEFAULT {
-			f.set(op.Out[0], f.Int(1))
-		} else {
-			f.perform(op)
-		}
-		return nil
-	})
-}
-
-// receiveBuffer returns memory in which the collector sees what a helper leaves.
-func (f *function) receiveBuffer(t reflect.Type) place {
-	if rtype.HasPointers(t) || !fitsVariables(t) {
-		return place{typ: t, address: f.allocate(t)}
-	}
-	return f.scratchFor(t, 0)
 }

@@ -78,3 +78,29 @@ func (f *Frame) deliver(c ir.Case, received reflect.Value, ok bool) {
 	f.slots[c.Value].Value().Set(received)
 	*at[bool](f, c.OK) = ok
 }
+
+// A SmallValue stands for any value with no pointers that fits in it. The runtime
+// copies only as much of it as the channel's real elements have.
+type SmallValue [8]uint64
+
+// SendSmall and ReceiveSmall wait as selectCase does, without reflection.
+func SendSmall(channel chan SmallValue, x *SmallValue) {
+	task.Park(func() {
+		select {
+		case channel <- *x:
+		case <-task.Context().Done():
+			runtime.Goexit()
+		}
+	})
+}
+
+func ReceiveSmall(channel chan SmallValue, x *SmallValue) (ok bool) {
+	task.Park(func() {
+		select {
+		case *x, ok = <-channel:
+		case <-task.Context().Done():
+			runtime.Goexit()
+		}
+	})
+	return ok
+}
