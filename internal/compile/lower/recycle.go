@@ -62,7 +62,7 @@ func (f *function) liveInts(loop ast.Stmt) (live []*types.Var) {
 	}
 	assigned := func(e ast.Expr) {
 		id, _ := ast.Unparen(e).(*ast.Ident)
-		if isBlank(e) || id != nil && local[f.info.ObjectOf(id)] {
+		if isBlank(e) || id != nil && (f.info.ObjectOf(id) == nil || local[f.info.ObjectOf(id)]) { // a type switch's name has no object
 			return
 		}
 		switch t := f.typeOfExpr(e); {
