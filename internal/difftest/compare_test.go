@@ -49,8 +49,10 @@ var settings = [][]string{
 	{"BEZOUT_JIT=off"},
 	{"BEZOUT_JIT=loops"},
 	{"BEZOUT_JIT=always", "BEZOUT_OVERFLOW=off"},
-	{"BEZOUT_JIT=always", "GOGC=1", "GODEBUG=gccheckmark=1,clobberfree=1"},
+	collecting,
 }
+
+var collecting = []string{"BEZOUT_JIT=always", "GOGC=1", "GODEBUG=gccheckmark=1,clobberfree=1", "GOMAXPROCS=4"}
 
 // evaluate returns what the evaluator prints for a program, errors included.
 func evaluate(source string, setting ...string) string {
@@ -115,6 +117,22 @@ func TestEvaluatorAgreesWithCompiler(t *testing.T) {
 			}
 		}
 		t.Logf("%d compared", done+len(sources))
+	}
+}
+
+func TestWrittenProgramsSurviveTheCollector(t *testing.T) {
+	paths, _ := filepath.Glob("../session/testdata/programs/*.go")
+	if len(paths) == 0 {
+		t.Fatal("no programs")
+	}
+	for _, path := range paths {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := difference(evaluate(string(source), collecting...), evaluate(string(source), "BEZOUT_JIT=off")); diff != "" {
+			t.Errorf("%s: %s", path, diff)
+		}
 	}
 }
 
