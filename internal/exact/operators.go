@@ -44,6 +44,12 @@ func Mul(x, y Int) Int {
 }
 
 func mulLarge(x, y Int) Int {
+	switch one { // common in the arithmetic of Rats
+	case x:
+		return y
+	case y:
+		return x
+	}
 	checkSize(int64(BitLen(x) + BitLen(y) - 1))
 	a, b := x.view(), y.view()
 	if x == y { // squaring is faster
