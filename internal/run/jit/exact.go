@@ -105,22 +105,7 @@ func (f *function) exactMulMod(op *ir.Op) {
 // smallMods works on two Mods that have the same modulus, or of which one is a plain integer below the other's.
 func (f *function) smallMods(op *ir.Op, otherwise *ssa.Block) []*ssa.Value {
 	x, y := f.get(op.In[0]), f.get(op.In[1])
-	or := func(x, y *ssa.Value) *ssa.Value {
-		return f.Binary(machine.Or, f.As(ssa.Scalar, x), f.As(ssa.Scalar, y))
-	}
-	a, b := x[0], y[0]
-	// A table of Mods starts as zeros, and constants have no modulus, so neither case is rare.
-	m := f.choose(false, func(differ *ssa.Block) []*ssa.Value {
-		f.jumpIf(machine.NotEqual, x[1], y[1], differ)
-		f.jumpIf(machine.LessOrEqual, x[1], f.Int(0), otherwise) // below 2^63, a sum cannot wrap
-		return x[1:2]
-	}, func() []*ssa.Value {
-		m := or(x[1], y[1])
-		f.jumpIf(machine.NotEqual, or(or(x[2], y[2]), f.Select(machine.Equal, x[1], f.Int(0), f.Int(0), y[1])), f.Int(0), otherwise)
-		f.jumpIf(machine.Less, m, f.Int(0), otherwise)
-		f.jumpIf(machine.AboveOrEqual, f.Select(machine.Equal, x[1], f.Int(0), a, b), m, otherwise)
-		return words(m)
-	})[0]
+	a, b, m := x[0], y[0], f.commonModulus(x, y, otherwise)
 	var residue *ssa.Value
 	switch op.Token {
 	case token.ADD:
@@ -131,13 +116,44 @@ func (f *function) smallMods(op *ir.Op, otherwise *ssa.Block) []*ssa.Value {
 		residue = f.Select(machine.Below, a, b, f.Binary(machine.Add, difference, m), difference)
 	case token.MUL:
 		residue = f.either(func(wide *ssa.Block) []*ssa.Value {
-			f.jumpIf(machine.NotEqual, f.With(machine.ShiftRight, or(a, b), 32), f.Int(0), wide)
+			f.jumpIf(machine.NotEqual, f.With(machine.ShiftRight, m, 32), f.Int(0), wide)
 			return words(f.Binary(machine.Rem, f.Binary(machine.Mul, a, b), m))
 		}, func() []*ssa.Value { return f.callGo(mulAddMod, a, b, f.Int(0), m) })[0]
 	default:
 		return words(f.Holds(conditions[op.Token][0], a, b))
 	}
 	return words(residue, m, f.null())
+}
+
+// commonModulus jumps to otherwise unless there is one below 2^63, so that a sum cannot wrap, and both residues are below it.
+func (u *unit) commonModulus(x, y []*ssa.Value, otherwise *ssa.Block) *ssa.Value {
+	ofOther := func(plain, other []*ssa.Value) []*ssa.Value {
+		u.jumpIf(machine.NotEqual, plain[2], u.Int(0), otherwise)
+		u.jumpIf(machine.AboveOrEqual, plain[0], other[1], otherwise)
+		return other[1:2]
+	}
+	var m []*ssa.Value
+	switch {
+	case x[1].IsConst(0):
+		m = ofOther(x, y)
+	case y[1].IsConst(0):
+		m = ofOther(y, x)
+	default:
+		m = u.either(func(differ *ssa.Block) []*ssa.Value {
+			u.jumpIf(machine.NotEqual, x[1], y[1], differ)
+			return x[1:2]
+		}, func() []*ssa.Value { // a table of Mods starts as zeros
+			return u.choose(false, func(hasOne *ssa.Block) []*ssa.Value {
+				u.jumpIf(machine.NotEqual, x[1], u.Int(0), hasOne)
+				return ofOther(x, y)
+			}, func() []*ssa.Value {
+				u.jumpIf(machine.NotEqual, y[1], u.Int(0), otherwise)
+				return ofOther(y, x)
+			})
+		})
+	}
+	u.jumpIf(machine.LessOrEqual, m[0], u.Int(0), otherwise)
+	return m[0]
 }
 
 func (f *function) exactConvert(op *ir.Op) {

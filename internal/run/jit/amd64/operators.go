@@ -54,19 +54,18 @@ func (a *assembler) Checked(op machine.Op, dst, x reg, y machine.Operand, overfl
 }
 
 func (a *assembler) shift(kind, dst, x reg, count machine.Operand) {
-	switch {
-	case count.Reg == machine.NoReg:
+	if count.Reg == machine.NoReg {
 		a.Move(dst, x)
 		a.direct(wide|0xC1, kind, dst)
 		a.buffer.Bytes(byte(count.N))
-	default: // the count must be in CL
-		a.Move(rax, x)
-		a.Move(rdx, rcx)
-		a.Move(rcx, count.Reg)
-		a.direct(wide|0xD3, kind, rax)
-		a.Move(rcx, rdx)
-		a.Move(dst, rax)
+		return
 	}
+	a.Move(rax, x)
+	a.Move(rdx, rcx)
+	a.Move(rcx, count.Reg) // the count must be in CL
+	a.direct(wide|0xD3, kind, rax)
+	a.Move(rcx, rdx)
+	a.Move(dst, rax)
 }
 
 func (a *assembler) divide(op machine.Op, dst, x, y reg) {
