@@ -167,6 +167,34 @@ func TestPositionsOfEveryKind(t *testing.T) {
 	}
 }
 
+// Piles are packed into a word while they fit, so these games straddle that limit.
+func TestPilesAroundTheLimitsOfPacking(t *testing.T) {
+	for piles, limit := range map[int]int{1: math.MaxInt - 5, 2: 1 << 31, 3: 1 << 21} {
+		base := limit - 3
+		small := rayMoves([][][]int{1: {{1}}, 2: {{1, 0}, {0, 1}, {1, 2}}, 3: {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 0}}}[piles]...)
+		shift := func(pos []int, by int) []int {
+			pos = slices.Clone(pos)
+			for i := range pos {
+				pos[i] += by
+			}
+			return pos
+		}
+		g := fromMoves(piles, func(pos []int) (moves [][]int) {
+			for _, move := range small(shift(pos, -base)) {
+				moves = append(moves, shift(move, base))
+			}
+			return moves
+		})
+		o := oracle{small, false, map[string]int{}}
+		for _, pos := range slices.Backward(cube(piles, 7)) {
+			at := shift(pos, base)
+			if must(g.Win(t.Context(), at...)) != (o.grundy(pos) != 0) || must(g.Grundy(t.Context(), at...)) != o.grundy(pos) {
+				t.Fatalf("%v should have the value %d", at, o.grundy(pos))
+			}
+		}
+	}
+}
+
 func TestWinStopsAtAWinningMove(t *testing.T) {
 	calls := 0
 	g := New(func(a int, to func(int)) {

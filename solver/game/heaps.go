@@ -51,9 +51,7 @@ func heapMoves(r *run, rules heapRules, pos []int, yield func([]int) error) erro
 // number of heaps. The rule calls to with the parts that each move leaves, and
 // is bound as that of [New] is.
 func NewHeap(rule func(n int, to func(parts ...int))) *Game {
-	table := search.NewHeapTable(func(m *search.PileMoves) {
-		rule(m.From.C, func(parts ...int) { m.AddHeaps(parts) })
-	})
+	table := search.NewHeapTable(func(m *search.PileMoves) { rule(m.From[0], m.AddHeaps) })
 	rules := heapGame{table, &search.Impartial{Positions: table}}
 	return newGame(Game{name: "a heap game", piles: 1, heaps: true}, func(misere bool) engine {
 		if misere {

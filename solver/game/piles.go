@@ -20,12 +20,12 @@ func New[R Rule](rule R) *Game { return fromRule(rule) }
 func fromRule(rule any) *Game {
 	switch rule := rule.(type) {
 	case func(int, func(int)):
-		return newPileGame(1, func(m *search.PileMoves) { rule(m.From.C, func(c int) { m.Add(0, 0, c) }) })
+		return newPileGame(1, func(m *search.PileMoves) { rule(m.From[0], m.To1()) })
 	case func(int, int, func(int, int)):
-		return newPileGame(2, func(m *search.PileMoves) { rule(m.From.B, m.From.C, func(b, c int) { m.Add(0, b, c) }) })
+		return newPileGame(2, func(m *search.PileMoves) { rule(m.From[0], m.From[1], m.To2()) })
 	}
 	three := rule.(func(int, int, int, func(int, int, int)))
-	return newPileGame(3, func(m *search.PileMoves) { three(m.From.A, m.From.B, m.From.C, m.Add) })
+	return newPileGame(3, func(m *search.PileMoves) { three(m.From[0], m.From[1], m.From[2], m.To3()) })
 }
 
 func newPileGame(piles int, rule func(*search.PileMoves)) *Game {

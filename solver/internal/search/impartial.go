@@ -89,65 +89,40 @@ func (q grundyQuestion) Status(p int) Status {
 }
 
 func (q grundyQuestion) Settle(r *Run, p int, options, open []int) ([]int, error) {
-	before, seen := len(open), r.seen.reset(len(options))
-	if len(options) > 0 && options[len(options)-1] < 0 {
-		open = q.markSums(seen, options, open)
-	} else {
-		open = q.mark(seen, options, open)
+	// The mex is at most the number of options, so larger values can share the last entry.
+	r.seen = slices.Grow(r.seen[:0], lost+len(options)+2)[:lost+len(options)+2]
+	seen, before := r.seen, len(open)
+	clear(seen)
+	inParts := len(options) > 0 && options[len(options)-1] < 0
+	quick := !inParts && len(seen) < tooLarge
+	if quick {
+		q.values.view().mark(options, seen)
+	}
+	if !quick || seen[unknown] || seen[won] {
+		open = q.markSums(options, inParts, seen, open)
 	}
 	if q.Misere && len(options) == 0 {
 		q.values.set(p, lost+1)
 	} else if len(open) == before {
-		q.values.set(p, lost+slices.Index(seen, false))
+		q.values.set(p, lost+slices.Index(seen[lost:], false))
 	}
 	return open, nil
 }
 
-// mark adds the options' values to seen, and appends to open those with none.
-func (q grundyQuestion) mark(seen mexSet, options, open []int) []int {
-	values, small := q.values.view(), seen[:min(len(seen), tooLarge-lost)]
-	for _, option := range options {
-		if value := values.at(option) - lost; uint(value) < uint(len(small)) {
-			small[value] = true
-		} else if value < 0 {
-			open = append(room(open, 1), option)
-		} else if value == tooLarge-lost {
-			seen.add(q.values.at(option) - lost)
-		}
-	}
-	return open
-}
-
-// markSums is mark for moves that may leave several parts.
-func (q grundyQuestion) markSums(seen mexSet, options, open []int) []int {
+// markSums is view.mark for any moves, and appends to open the positions with no value.
+func (q grundyQuestion) markSums(options []int, inParts bool, seen []bool, open []int) []int {
 	values, sum := q.values.view(), 0
 	for _, part := range options {
-		if part < 0 {
-			seen.add(sum)
-			sum = 0
-		} else if code := values.at(part); code == tooLarge {
+		if code := values.at(part); code == tooLarge {
 			sum ^= q.values.at(part) - lost
 		} else if code >= lost {
 			sum ^= code - lost
-		} else {
+		} else if part >= 0 {
 			open = append(room(open, 1), part)
+		}
+		if part < 0 || !inParts {
+			seen[min(lost+sum, len(seen)-1)], sum = true, 0
 		}
 	}
 	return open
-}
-
-// A mexSet marks the values of a position's options.
-type mexSet []bool
-
-// reset empties the set for the given number of options, which bounds their mex.
-func (s *mexSet) reset(options int) mexSet {
-	*s = slices.Grow((*s)[:0], options+1)[:options+1]
-	clear(*s)
-	return *s
-}
-
-func (s mexSet) add(value int) {
-	if value < len(s) {
-		s[value] = true
-	}
 }

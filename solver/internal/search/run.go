@@ -32,7 +32,7 @@ type Run struct {
 	limit float64
 	work  int64   // steps of about a nanosecond since the last look at Context
 	shown float64 // the fraction last reported
-	seen  mexSet
+	seen  []bool  // for finding a mex
 }
 
 // NewRun starts a question whose progress is shown under label.

@@ -45,9 +45,33 @@ func (v *Values) view() view {
 // at gives tooLarge for any code from there up.
 func (v view) at(p int) int {
 	if i := uint(p) / pageSize; i < uint(len(v)) {
-		return int(uint16(v[i][uint(p)%pageSize/2].Load() >> (uint(p) % 2 * 16)))
+		return int(uint16(v[i][uint(p)%pageSize/2].Load() >> (p << 4 & 31)))
 	}
 	return unknown
+}
+
+// firstLost returns the index of the first position that is known to be lost, or -1.
+func (v view) firstLost(positions []int) int {
+	if v != nil {
+		for i, p := range positions {
+			if v.at(p) == lost {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// mark sets seen[code] for the code of each position, or its last entry for a larger code.
+// Inlined, this hot loop would run out of registers.
+//
+//go:noinline
+func (v view) mark(positions []int, seen []bool) {
+	top := uint(len(seen) - 1)
+	_ = seen[top]
+	for _, p := range positions {
+		seen[min(uint(v.at(p)), top)] = true
+	}
 }
 
 func (v *Values) at(p int) int {

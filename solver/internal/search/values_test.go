@@ -37,6 +37,9 @@ func TestPileTablesNumberEachPositionOnce(t *testing.T) {
 		table := NewPileTable(piles, nil)
 		for i := range 5000 {
 			pos := []int{i % 7 << 60, i / 7 * 701408733, i}[3-piles:]
+			if i%2 == 0 {
+				pos = []int{i % 7, i / 7 << 11, i * 419}[3-piles:]
+			}
 			if p := table.Number(pos...); !slices.Equal(table.Position(p), pos) || table.Number(pos...) != p {
 				t.Fatalf("%v has the number %d, which is that of %v", pos, p, table.Position(p))
 			}
