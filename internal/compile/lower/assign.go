@@ -180,9 +180,9 @@ func (f *function) variableDeclaration(spec *ast.ValueSpec) {
 		f.assign(names, spec.Values)
 		return
 	}
-	for _, name := range names {
+	for _, name := range spec.Names {
 		if variable, ok := f.variableAt(name); ok {
-			f.b.Zero(variable.slot)
+			f.zeroVariable(f.info.Defs[name], variable)
 		}
 	}
 }

@@ -50,6 +50,8 @@ type Program struct {
 
 	// ctx is that of the unit being lowered.
 	ctx context.Context
+	// untouched holds the large variables that it has made.
+	untouched []*types.Var
 	// queue holds the functions that are wanted and not yet lowered.
 	queue []func()
 	// undo forgets what the unit being lowered has added to the tables above.
@@ -142,7 +144,7 @@ func (p *Program) Lower(ctx context.Context, unit *check.Unit, show Show) (cell 
 				err = ctx.Err()
 			}
 		}
-		p.queue, p.undo, p.history.met = nil, nil, nil
+		p.queue, p.undo, p.untouched, p.history.met = nil, nil, nil, nil
 	}()
 	p.ctx = ctx
 	cell = &Cell{program: p, defined: map[*types.Var]*atomic.Bool{}}

@@ -197,7 +197,11 @@ func (p *Program) layoutOf(t types.Type) reflect.Type {
 }
 
 func (p *Program) arrayOf(t *types.Array, elem reflect.Type) reflect.Type {
-	if float64(t.Len())*float64(elem.Size()) > float64(p.memoryLimit) {
+	limit := float64(p.memoryLimit)
+	if !rtype.HasPointers(elem) { // it may stay mostly untouched, and by default the machine has this much
+		limit *= 2
+	}
+	if float64(t.Len())*float64(elem.Size()) > limit {
 		refuse("out of memory: a value of type %s is larger than the memory limit", check.TypeString(t))
 	}
 	return reflect.ArrayOf(int(t.Len()), elem)

@@ -32,10 +32,10 @@ func Reserve(count, size int64) {
 }
 
 // HeapBytes is the size of the process's objects, garbage included.
-func HeapBytes() int64 { return metric("/memory/classes/heap/objects:bytes") }
+func HeapBytes() int64 { return lessUntouched(metric("/memory/classes/heap/objects:bytes")) }
 
 // LiveBytes is the size of the objects that the last collection found in use.
-func LiveBytes() int64 { return metric("/gc/heap/live:bytes") }
+func LiveBytes() int64 { return lessUntouched(metric("/gc/heap/live:bytes")) }
 
 // StackBytes is the size of all goroutines' stacks, which are no part of the heap.
 func StackBytes() int64 { return metric("/memory/classes/heap/stacks:bytes") }
