@@ -8,6 +8,7 @@
 package jit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -33,13 +34,13 @@ type Compiler struct {
 
 // Function implements vm.Compiler.
 func (c *Compiler) Function(code *vm.Code) (compiled *vm.Compiled) {
-	c.attempt(func() { compiled = compileFunction(code) })
+	c.attempt(code, func() { compiled = compileFunction(code) })
 	return compiled
 }
 
 // Loop implements vm.Compiler.
 func (c *Compiler) Loop(code *vm.Code, head ir.Label) (rest vm.Body) {
-	c.attempt(func() {
+	c.attempt(code, func() {
 		value := compileLoop(code, head)
 		rest = *(*vm.Body)(unsafe.Pointer(&value))
 	})
@@ -49,10 +50,12 @@ func (c *Compiler) Loop(code *vm.Code, head ir.Label) (rest vm.Body) {
 // A failure is the panic with which compiling is given up.
 type failure struct{ error }
 
-func (c *Compiler) attempt(compile func()) {
+func (c *Compiler) attempt(code *vm.Code, compile func()) {
 	err := Available()
 	if err == nil {
-		err = catch(compile)
+		if err = catch(compile); err != nil {
+			err = fmt.Errorf("%s could not be compiled: %w", cmp.Or(code.Name, "the cell"), err)
+		}
 	}
 	if err != nil {
 		c.failed.Do(func() { c.Failed(err) })

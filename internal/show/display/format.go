@@ -172,8 +172,8 @@ func (p *printer) composite(v reflect.Value, depth int, exported bool) {
 	case reflect.Struct:
 		opening, closing, contents = "{", "}", p.fields
 	}
-	if k := v.Kind(); (k == reflect.Slice || k == reflect.Map) && v.Len() > 0 {
-		c := container{v.UnsafePointer(), v.Len(), v.Type()}
+	if k := v.Kind(); (k == reflect.Slice || k == reflect.Map) && steady.Len(v) > 0 {
+		c := container{v.UnsafePointer(), steady.Len(v), v.Type()}
 		if p.open[c] {
 			p.write("<cycle>")
 			return
@@ -210,7 +210,8 @@ func (p *printer) elements(v reflect.Value, depth int, exported bool) {
 }
 
 func (p *printer) entries(v reflect.Value, depth int, exported bool) {
-	n := min(v.Len(), p.items)
+	size := steady.Len(v)
+	n := min(size, p.items)
 	if !p.fits(2 * n) {
 		return
 	}
@@ -227,9 +228,9 @@ func (p *printer) entries(v reflect.Value, depth int, exported bool) {
 		p.write(":")
 		p.value(e.value, depth, exported)
 	}
-	if v.Len() > n {
+	if size > n {
 		p.write(" ")
-		p.omit(v.Len()-n, "")
+		p.omit(size-n, "")
 	}
 }
 

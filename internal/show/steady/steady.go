@@ -26,6 +26,17 @@ func Map(m reflect.Value) reflect.Value {
 	return CopyMap(m)
 }
 
+// Len is v.Len. For a map it reads one word, which is safe while a goroutine writes.
+//
+//go:norace
+func Len(v reflect.Value) int {
+	if v.Kind() != reflect.Map {
+		return v.Len()
+	}
+	m := v.UnsafePointer()
+	return len(*(*map[int]int)(unsafe.Pointer(&m)))
+}
+
 // Printed returns v with a copy of each map that fmt would reach. Like fmt, it
 // follows only an outermost pointer. It leaves alone each value whose type
 // writesItself, unless that lies in an unexported field.

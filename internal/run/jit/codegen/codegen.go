@@ -17,7 +17,7 @@ import (
 )
 
 // ErrTooLarge is the error for a function whose frame or code is beyond the limits of package stack, or of jumps.
-var ErrTooLarge = errors.New("the function is too large to compile")
+var ErrTooLarge = errors.New("it is too large, or takes large arrays by value")
 
 // Runtime is what generated code knows of its surroundings.
 type Runtime struct {
