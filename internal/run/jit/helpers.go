@@ -60,6 +60,9 @@ func mulAddMod(x, y, z, m uint64) uint64 {
 	return rest
 }
 
+//go:noinline
+func multiplyComplex(x, y complex128) complex128 { return x * y }
+
 func divideComplex(x, y complex128) complex128 { return x / y }
 
 // mapLength and channelLength also go by the layout.

@@ -99,10 +99,16 @@ func (f *function) binary(op *ir.Op) {
 	}
 }
 
+// fusesProducts is set if Go adds a product without rounding it, as on arm64. The interpreter's complex products then do.
+var fusesProducts = imag(multiplyComplex(0.1+0.3i, 0.1-0.3i)) != 0
+
 func (f *function) complexBinary(op token.Token, x, y []*ssa.Value) []*ssa.Value {
 	product := func(i, j int) *ssa.Value { return f.Binary(machine.FloatMul, x[i], y[j]) }
 	switch op {
 	case token.MUL:
+		if fusesProducts {
+			return f.callGo(multiplyComplex, x[0], x[1], y[0], y[1])
+		}
 		return words(f.Binary(machine.FloatSub, product(0, 0), product(1, 1)), f.Binary(machine.FloatAdd, product(0, 1), product(1, 0)))
 	case token.QUO:
 		return f.callGo(divideComplex, x[0], x[1], y[0], y[1])
