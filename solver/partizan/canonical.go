@@ -1,7 +1,6 @@
 package partizan
 
 import (
-	"cmp"
 	"math/big"
 	"slices"
 )
@@ -38,9 +37,12 @@ func (c *calculator) canonical(options [2][]*form) *form {
 // undominated keeps, in place, the options that the player likes no other as well as.
 func (c *calculator) undominated(options []*form, s side) []*form {
 	// With the likeliest first, few dominated options are compared with each other.
-	slices.SortFunc(options, func(f, g *form) int {
-		return s.sign() * cmp.Compare(g.nearStops[left]+g.nearStops[right], f.nearStops[left]+f.nearStops[right])
-	})
+	promise := func(f *form) float64 { return float64(s.sign()) * (f.nearStops[left] + f.nearStops[right]) }
+	for i, option := range options {
+		if promise(option) > promise(options[0]) {
+			options[0], options[i] = option, options[0]
+		}
+	}
 	kept := options[:0]
 	for _, option := range options {
 		kept = c.offer(kept, s, option)

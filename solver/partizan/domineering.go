@@ -52,8 +52,17 @@ func (d *domineering) rule(m *search.Moves) {
 		m.AddParts(&d.parts, endOfEqual)
 		return
 	}
-	d.place(m, free, vertical, d.columns, endOfLeftMove)
-	d.place(m, free, horizontal, 1, endOfRightMove)
+	d.place(m, free, undominatedStarts(vertical, inHorizontal, d.columns), d.columns, endOfLeftMove)
+	d.place(m, free, undominatedStarts(horizontal, inVertical, 1), 1, endOfRightMove)
+}
+
+// undominatedStarts leaves out some moves that are no better than others. If a
+// line of squares begins or ends a, b, c, and the opponent cannot use c, then to
+// cover a and b is at least as good as to cover b and c.
+func undominatedStarts(starts, contested uint64, step int) uint64 {
+	first, last := starts&^(starts<<step), starts&^(starts>>step)
+	starts &^= first << step &^ (contested >> step)
+	return starts &^ (last & starts >> step &^ contested)
 }
 
 // place lists the moves that cover one of starts and the square step after it.

@@ -18,10 +18,10 @@ import "github.com/bezout-lab/bezout/solver/partizan"
 //	. })
 //	> g.Value(2)
 //	{1|0}
-//	> type Cake struct{ rows, cols int }
+//	> type Cake struct{ h, w int }
 //	> cutcake := partizan(func(c Cake, left, right func(...Cake)) {
-//	. 	for k := 1; k < c.cols; k++ { left(Cake{c.rows, k}, Cake{c.rows, c.cols - k}) }
-//	. 	for k := 1; k < c.rows; k++ { right(Cake{k, c.cols}, Cake{c.rows - k, c.cols}) }
+//	. 	for k := 1; k < c.w; k++ { left(Cake{c.h, k}, Cake{c.h, c.w - k}) }
+//	. 	for k := 1; k < c.h; k++ { right(Cake{k, c.w}, Cake{c.h - k, c.w}) }
 //	. })
 //	> cutcake.Value(Cake{2, 9})
 //	3

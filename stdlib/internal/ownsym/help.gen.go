@@ -1092,7 +1092,7 @@ var Docs = []catalog.Doc{
 		Signature: "partizan[P any](rule func(p P, left, right func(P))) *Partizan[P]\npartizan[P any](rule func(p P, left, right func(parts ...P))) *Partizan[P]",
 		Summary:   "partizan makes a game in which Left and Right have different moves.",
 		Text:      "partizan makes a game in which Left and Right have different moves.\n\nThe rule calls left with each position that a move of Left's may leave, and\nright likewise. Whoever cannot move loses, and play must end. If left and right\nare variadic, a move may leave several independent parts, whose values add;\nsplitting wherever possible is what makes large positions feasible.\n\nPositions, and the rule, are as for game. The game keeps its values, in up to\n1 GiB, so an interrupted question goes on where it stopped.",
-		Example:   "> g := partizan(func(n int, left, right func(int)) {\n. \tif n >= 1 { left(n - 1) }\n. \tif n >= 2 { right(n - 2) }\n. })\n> g.Value(2)\n{1|0}\n> type Cake struct{ rows, cols int }\n> cutcake := partizan(func(c Cake, left, right func(...Cake)) {\n. \tfor k := 1; k < c.cols; k++ { left(Cake{c.rows, k}, Cake{c.rows, c.cols - k}) }\n. \tfor k := 1; k < c.rows; k++ { right(Cake{k, c.cols}, Cake{c.rows - k, c.cols}) }\n. })\n> cutcake.Value(Cake{2, 9})\n3",
+		Example:   "> g := partizan(func(n int, left, right func(int)) {\n. \tif n >= 1 { left(n - 1) }\n. \tif n >= 2 { right(n - 2) }\n. })\n> g.Value(2)\n{1|0}\n> type Cake struct{ h, w int }\n> cutcake := partizan(func(c Cake, left, right func(...Cake)) {\n. \tfor k := 1; k < c.w; k++ { left(Cake{c.h, k}, Cake{c.h, c.w - k}) }\n. \tfor k := 1; k < c.h; k++ { right(Cake{k, c.w}, Cake{c.h - k, c.w}) }\n. })\n> cutcake.Value(Cake{2, 9})\n3",
 	},
 	{
 		Name:      "Partizan",
