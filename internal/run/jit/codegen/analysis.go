@@ -73,7 +73,11 @@ func (a *analysis) findLiveness() {
 		value *ssa.Value
 		block *ssa.Block
 	}
-	var distant []use
+	distant := make([]use, 0, len(a.values))
+	spare := make([]int32, 2*len(a.values)) // most values have one or two uses
+	for id := range a.uses {
+		a.uses[id] = spare[2*id : 2*id : 2*id+2]
+	}
 	position := int32(0)
 	note := func(b *ssa.Block, args ...*ssa.Value) {
 		for _, x := range args {

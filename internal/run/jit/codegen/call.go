@@ -125,15 +125,17 @@ func (g *generator) noteReturn(frameBytes int, site *stack.Site) {
 // callHelper calls callee.Func with its Data and args, from a frame that is posing.
 func (g *generator) callHelper(callee *ssa.Callee, args []source, frameBytes int) {
 	constant := func(n uintptr) source { return source{reg: machine.NoReg, n: int64(n)} }
+	moves := make([]move, 0, 8)
 	if callee.Data != 0 {
-		args = append([]source{constant(callee.Data)}, args...)
+		moves = append(moves, move{inReg(g.arch.Ints[0]), constant(callee.Data)})
 	}
-	moves := []move{{inReg(g.arch.Closure), constant(callee.Func)}}
-	for i, from := range args {
-		moves = append(moves, move{inReg(g.arch.Ints[i]), from})
+	for _, from := range args {
+		moves = append(moves, move{inReg(g.arch.Ints[len(moves)]), from})
 	}
+	room := 8 * len(moves)
+	moves = append(moves, move{inReg(g.arch.Closure), constant(callee.Func)})
 	g.moveAll(moves)
-	g.callTrampoline(g.trampolineFor(8*len(args)), frameBytes, callee.Site)
+	g.callTrampoline(g.trampolineFor(room), frameBytes, callee.Site)
 }
 
 // trap calls a helper that does not return.

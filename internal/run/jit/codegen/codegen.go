@@ -63,6 +63,7 @@ type generator struct {
 	// position is that of the value being generated; pinned has a bit for each register that it needs.
 	position int32
 	pinned   uint64
+	moves    []move // for edge to reuse
 	// lastUse is the position in the block after which each value is dead.
 	lastUse []int32
 }
@@ -78,6 +79,7 @@ func Generate(f *ssa.Func, arch *machine.Arch, runtime Runtime) (code Code, err 
 	}()
 	g := &generator{analysis: analyse(f), Runtime: runtime, arch: arch, a: arch.New(), lastUse: make([]int32, f.Values)}
 	g.code, g.frame.homes = g.a.Buffer(), make([]int32, f.Values)
+	g.code.Code = make([]byte, 0, 16*f.Values)
 	g.function()
 	g.layOut()
 	g.final = true

@@ -30,7 +30,7 @@ func (g *generator) detourAfter(prepare func(), callee *ssa.Callee, args []sourc
 		if prepare != nil {
 			prepare()
 		}
-		var kept []keptWord
+		kept := make([]keptWord, 0, 16)
 		for r := range regs(g.used) {
 			kept = append(kept, keptWord{reg: r, pointer: g.held(&g.state, r).Class == ssa.Pointer})
 		}

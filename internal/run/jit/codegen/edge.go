@@ -46,11 +46,12 @@ func (g *generator) follow(from, to, next *ssa.Block) {
 }
 
 // edge returns the moves that give to its state. The first edge to a block chooses that state.
+// They are good until the next call.
 func (g *generator) edge(from, to *ssa.Block) (moves []move) {
 	if g.entries[to.Index] == nil {
 		g.entries[to.Index] = g.entryState(from, to)
 	}
-	target := g.entries[to.Index]
+	target, moves := g.entries[to.Index], g.moves[:0]
 	for r := range regs(target.used) {
 		if v := g.held(target, r); v.Block != to && g.holder[r] != target.holder[r] {
 			moves = append(moves, move{inReg(r), g.sourceOf(v)})
@@ -71,6 +72,7 @@ func (g *generator) edge(from, to *ssa.Block) (moves []move) {
 			moves = append(moves, move{place, from})
 		}
 	}
+	g.moves = moves
 	return moves
 }
 

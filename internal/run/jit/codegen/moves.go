@@ -66,7 +66,7 @@ func (g *generator) moveAll(moves []move) {
 			g.fetch(m.to.reg, m.from)
 		}
 	}
-	var constants []move
+	constants := make([]move, 0, 8)
 	moves = slices.DeleteFunc(moves, func(m move) bool {
 		if m.from.reg == machine.NoReg && m.from.home == nil && m.from.address == nil {
 			constants = append(constants, m)

@@ -34,7 +34,9 @@ func (g *generator) value(v *ssa.Value) {
 		g.store(v)
 	case ssa.Trap:
 		x, y := g.inRegister(v.Args[0]), g.operand(v.Args[1])
-		g.a.JumpIf(v.Cond, x, y, g.stub(func() { g.trap(v) }))
+		if g.final { // a trap needs nothing of the frame
+			g.a.JumpIf(v.Cond, x, y, g.stub(func() { g.trap(v) }))
+		}
 	case ssa.Report:
 		x, y := g.inRegister(v.Args[0]), g.operand(v.Args[1])
 		g.detour(v.Callee, g.sourcesOf(v.Args[2:]), func(away machine.Label) { g.a.JumpIf(v.Cond, x, y, away) })

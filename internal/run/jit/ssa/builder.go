@@ -15,11 +15,9 @@ type Builder struct {
 	f         *Func
 	blocks    int32
 	variables []variable
-	// definitions has the value of a variable at the end of a block.
-	definitions map[definition]*Value
-	constants   map[constant]*Value
-	known       map[expression]*Value
-	spare       []Value
+	constants map[constant]*Value
+	known     map[expression]*Value
+	spare     []Value
 }
 
 // A Variable can be assigned to, unlike a Value.
@@ -29,14 +27,17 @@ type variable struct {
 	class Class
 	// initial, if set, adds to the first block the value that it starts with.
 	initial func() *Value
-	// block and value are its latest definition, which is not in definitions.
-	block *Block
-	value *Value
+	// block and value are its latest definition. The others are by block, and are its value at the block's end.
+	block   *Block
+	value   *Value
+	earlier map[int32]*Value
 }
 
-type definition struct {
-	block    int32
-	variable Variable
+func (v *variable) define(block *Block, x *Value) {
+	if v.earlier == nil {
+		v.earlier = map[int32]*Value{}
+	}
+	v.earlier[block.id] = x
 }
 
 type constant struct {
@@ -47,8 +48,8 @@ type constant struct {
 // NewBuilder starts a function at its first block.
 func NewBuilder(signature Signature) *Builder {
 	b := &Builder{
-		f:           &Func{Signature: signature},
-		definitions: map[definition]*Value{}, constants: map[constant]*Value{}, known: map[expression]*Value{},
+		f:         &Func{Signature: signature},
+		constants: map[constant]*Value{}, known: make(map[expression]*Value, 128),
 	}
 	b.Start(b.NewBlock())
 	return b
@@ -167,7 +168,7 @@ func (b *Builder) NewVariable(class Class, initial func() *Value) Variable {
 func (b *Builder) Write(name Variable, x *Value) {
 	v := &b.variables[name]
 	if v.block != nil && v.block != b.Block {
-		b.definitions[definition{v.block.id, name}] = v.value
+		v.define(v.block, v.value)
 	}
 	v.block, v.value = b.Block, b.As(v.class, x)
 }
@@ -180,7 +181,7 @@ func (b *Builder) read(name Variable, block *Block) *Value {
 	for ; ; block = block.Preds[0] {
 		if v.block == block {
 			return v.value
-		} else if x := b.definitions[definition{block.id, name}]; x != nil {
+		} else if x := v.earlier[block.id]; x != nil {
 			return x
 		} else if block.loop || len(block.Preds) != 1 {
 			break
@@ -200,7 +201,7 @@ func (b *Builder) read(name Variable, block *Block) *Value {
 	default:
 		x = b.Const(v.class, 0)
 	}
-	b.definitions[definition{block.id, name}] = x
+	b.variables[name].define(block, x)
 	return x
 }
 
