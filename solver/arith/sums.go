@@ -21,14 +21,11 @@ func Mertens(ctx context.Context, n uint64) (int64, error) {
 	return sum.Int64(), nil
 }
 
-// totients has q(k) = k, the number of fractions in (0, 1] with denominator k.
-var totients = mobius.NewStream(mobius.Steps{Value: []int64{1}, Slope: []int64{1}}, nil)
-
 // TotientSum returns Σ φ(k) over k ≤ n, for n ≤ MaxN.
 // It takes O(n^⅔) time and O(n^⅓) memory.
 func TotientSum(ctx context.Context, n uint64) (*big.Int, error) {
 	if err := work.AtMost("n", n, MaxN); err != nil {
 		return nil, err
 	}
-	return totients.At(ctx, "totientSum", n)
+	return mobius.Totients.At(ctx, "totientSum", n)
 }

@@ -20,18 +20,18 @@ type band struct {
 
 // band returns the given terms. Rows take at least the k up to minTurn, and
 // those that are longer than shortRow.
-func (e *engine) band(j job, l *list, after, last, minTurn uint64, shortRow float64) band {
-	clamp := func(k uint64) int { return int(e.rank[min(max(k, j.after), j.last)]) }
+func (e *engine) band(j Job, l *list, after, last, minTurn uint64, shortRow float64) band {
+	clamp := func(k uint64) int { return int(e.rank[min(max(k, j.After), j.Last)]) }
 	// n ≤ √(N/k) bounds kn by √(NK), and k from below.
-	width := min(float64(last), math.Sqrt(float64(e.n)*float64(e.top()))) - float64(after)
-	least := max(uint64(0.999*float64(after)*float64(after)/float64(e.n)), after/(e.listed*sieve.CellSpan))
-	turn := uint64(max(l.share*width/shortRow, math.Sqrt(l.share*float64(after)/e.density)))
-	return band{e, l, after, last, clamp(least), clamp(max(least, turn, minTurn)), clamp(j.last)}
+	width := min(float64(last), math.Sqrt(e.n.float()*float64(e.top()))) - float64(after)
+	least := max(uint64(0.999*float64(after)*float64(after)/e.n.float()), after/(e.Listed*sieve.CellSpan))
+	turn := uint64(max(l.share*width/shortRow, math.Sqrt(l.share*float64(after)*100/float64(e.wanted))))
+	return band{e, l, after, last, clamp(least), clamp(max(least, turn, minTurn)), clamp(j.Last)}
 }
 
 // row returns the part [lo, hi) of the list that goes with the i-th wanted k.
 func (b *band) row(i int) (lo, hi int) {
-	k, limit := uint64(b.k[i]), min(uint64(b.v[i]), b.listed*sieve.CellSpan-1)
+	k, limit := uint64(b.k[i]), min(b.v[i], b.list.last())
 	return b.list.rank(min(b.after/k, limit)), b.list.rank(min(b.last/k, limit))
 }
 
@@ -48,7 +48,7 @@ func (b *band) columns() iter.Seq[column] {
 		for i := first; i < end; i++ {
 			n, top := uint64(b.list.values[i]), uint64(len(b.rank)-1)
 			lo := max(b.turn, int(b.rank[min(b.after/n, top)]))
-			hi := min(b.end, int(b.rank[min(b.last/n, b.n/(n*n), top)]))
+			hi := min(b.end, int(b.rank[min(b.last/n, b.n.over(n*n), top)]))
 			if lo < hi && !yield(column{i, lo, hi}) {
 				return
 			}

@@ -2,9 +2,9 @@ package mobius
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
-	"github.com/bezout-lab/bezout/solver/internal/wide"
 	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
@@ -20,15 +20,15 @@ type observer interface {
 
 // An engine holds what the jobs for one N share and only read.
 type engine struct {
-	plan
-	meter *work.Meter
-	lists *[3]list
+	Plan
+	meter  *work.Meter
+	primes *sieve.Sieve
+	lists  *[3]list
 
 	// The wanted k, each with x = N/k and v = √x.
 	k      []uint32
-	v      []uint32
-	x      []uint64
-	xFloat []float64 // x + ½, of use if x < floatLimit
+	v      []uint64
+	xFloat []float64 // x + ½, exact if x < floatLimit
 	rank   []int32   // how many wanted k there are up to each k
 }
 
@@ -36,85 +36,93 @@ type engine struct {
 type worker struct {
 	*engine
 	sieve  *sieve.Sieve
-	sums   []int64 // of each wanted k's terms, less M′(v)·C(v); overflow cancels out
+	sums   []int64 // of each wanted k's terms, less M′(v)·C(v) and 1; overflow cancels out
 	total  int64   // Σ μ′ over the cells that it has observed
 	window *window
 	buffer []farValue
 }
 
+// pollEvery is how many cheap steps go between two looks at the context.
+const pollEvery = 1 << 14
+
+// newEngine prepares for the given jobs. If wanted is not nil, the terms of the other k are left out.
+func newEngine(m *work.Meter, p Plan, jobs []Job, wanted func(k uint64) bool) (e *engine, err error) {
+	e = &engine{Plan: p, meter: m, primes: sieve.New(p.Sieved)}
+	if e.lists, err = newLists(m, e.primes, p.listsFor(jobs)); err != nil {
+		return nil, err
+	}
+	top := e.top()
+	e.k, e.v, e.xFloat = make([]uint32, 0, top), make([]uint64, 0, top), make([]float64, 0, top)
+	e.rank = make([]int32, top+1)
+	for k := uint64(1); k <= top && (k%pollEvery != 0 || m.Add(0)); k++ {
+		if wanted == nil || wanted(k) {
+			x := e.n.quotient(k)
+			e.k, e.v, e.xFloat = append(e.k, uint32(k)), append(e.v, x.sqrt()), append(e.xFloat, x.float()+0.5)
+		}
+		e.rank[k] = int32(len(e.k))
+	}
+	return e, m.Err()
+}
+
+// each calls do for jobs 0 to n−1 on all threads, and returns the workers that it used.
+func (e *engine) each(n int, do func(w *worker, job int)) ([]*worker, error) {
+	workers := make([]*worker, e.meter.Threads())
+	err := e.meter.Each(len(workers), n, func(thread, i int) {
+		if workers[thread] == nil {
+			workers[thread] = &worker{engine: e, sieve: e.primes.Fork(), sums: make([]int64, len(e.k))}
+		}
+		do(workers[thread], i)
+	})
+	workers = slices.DeleteFunc(workers, func(w *worker) bool { return w == nil })
+	for _, w := range workers {
+		w.release()
+	}
+	return workers, err
+}
+
 // run returns M′(N/k) for 1 ≤ k ≤ K, and M′(u−1). It shows every cell to one
 // observer, which observe makes for the job.
-//
-// If wanted is not nil, the terms of the other k are left out. The results are
-// then right only in sums Σ w(k)·M′(N/k) for which w∗μ′ is 0 at those k.
-func run(m *work.Meter, p plan, wanted func(k uint64) bool, observe func(job) observer) (top []int64, total int64, err error) {
-	e := &engine{plan: p, meter: m}
-	s := sieve.New(p.sieved)
-	if e.lists, err = newLists(m, s, p.listed); err != nil {
+func run(m *work.Meter, p Plan, observe func(Job) observer) (top []int64, total int64, err error) {
+	jobs := p.cut(p.whole(), m.Threads())
+	e, err := newEngine(m, p, jobs, nil)
+	if err != nil {
 		return nil, 0, err
 	}
-	if err := e.choose(wanted); err != nil {
-		return nil, 0, err
-	}
-	workers := make([]*worker, m.Threads())
-	jobs := p.jobs(len(workers))
-	err = m.Each(len(workers), len(jobs), func(thread, i int) {
-		if workers[thread] == nil {
-			workers[thread] = &worker{engine: e, sieve: s.Fork(), sums: make([]int64, len(e.k))}
-		}
+	workers, err := e.each(len(jobs), func(w *worker, i int) {
 		var o observer
-		if jobs[i].after == 0 {
+		if jobs[i].After == 0 {
 			o = observe(jobs[i])
 		}
-		workers[thread].run(jobs[i], o)
+		w.run(jobs[i], o)
 	})
 	if err != nil {
 		return nil, 0, err
 	}
-	workers = slices.DeleteFunc(workers, func(w *worker) bool { return w == nil })
-	sums := workers[0].sums
-	for i, w := range workers {
+	top = make([]int64, p.top()+1)
+	for _, w := range workers {
 		total += w.total
-		w.release()
-		if i > 0 {
-			for j, sum := range w.sums {
-				sums[j] += sum
-			}
+		for i, sum := range w.sums {
+			top[i+1] -= sum
 		}
 	}
-	top, err = e.solve(sums, total)
-	return top, total, err
-}
-
-// pollEvery is how many cheap steps go between two looks at the context.
-const pollEvery = 1 << 14
-
-func (e *engine) choose(wanted func(k uint64) bool) error {
-	top := e.top()
-	e.k, e.v = make([]uint32, 0, top), make([]uint32, 0, top)
-	e.x, e.xFloat = make([]uint64, 0, top), make([]float64, 0, top)
-	e.rank = make([]int32, top+1)
-	for k := uint64(1); k <= top; k++ {
-		if wanted == nil || wanted(k) {
-			x := e.n / k
-			e.k, e.v = append(e.k, uint32(k)), append(e.v, uint32(wide.Sqrt(x)))
-			e.x, e.xFloat = append(e.x, x), append(e.xFloat, float64(x)+0.5)
-		}
-		e.rank[k] = int32(len(e.k))
-		if k%pollEvery == 0 && !e.meter.Add(0) {
-			break
+	// carry took M′(N/kn) to be M′(u−1) for kn ≤ K. Put the true values in, from the top down.
+	for k := p.top(); k >= 1 && e.goOn(k); k-- {
+		top[k] += total
+		for n := range sieve.Rough(1, p.top()/k) {
+			top[k] -= top[k*n] - total
 		}
 	}
-	return e.meter.Err()
+	return top, total, m.Err()
 }
 
 // run adds j's share to the sums. o may be nil.
-func (w *worker) run(j job, o observer) {
-	far := farPass{worker: w, job: j, observer: o, next: w.above(j.first)}
+func (w *worker) run(j Job, o observer) {
+	far := farPass{worker: w, job: j, observer: o, next: w.above(j.First)}
 	total := int64(0)
-	for s := range w.sieve.Segments(j.first, j.end) {
-		if j.first < w.near {
+	for s := range w.sieve.Segments(j.First, j.End) {
+		if j.First < w.Near {
 			w.addNear(j, s)
+			w.addCorners(j, s)
 		} else {
 			far.add(s)
 		}
@@ -122,7 +130,7 @@ func (w *worker) run(j job, o observer) {
 		cycles := 0.0
 		if o != nil {
 			o.segment(s)
-			if cycles = sieveCost; j.first < w.near {
+			if cycles = sieveCost; j.First < w.Near {
 				cycles += nearCost
 			}
 		}
@@ -133,74 +141,75 @@ func (w *worker) run(j job, o observer) {
 	}
 	far.flush()
 	w.carry(j, total)
+	if j.First == 0 {
+		w.addUnsieved(j)
+	}
 	if o != nil {
 		o.done(total)
 		w.total += total
 	}
 }
 
-// carry adds the job's total to each M′ whose argument lies past its cells.
-// That counts the terms with kn ≤ K as well; solve takes them out.
-func (w *worker) carry(j job, total int64) {
-	end, listed := j.end*sieve.CellSpan, w.listed*sieve.CellSpan
-	for i := w.rank[j.after]; i < w.rank[j.last]; i++ {
-		v := uint64(w.v[i])
-		if v < end || v < listed { // else each term cancels against M′(v)·C(v)
-			w.sums[i] += total * sieve.Count(min(v, w.x[i]/end))
-		}
+// rootsBelow returns the indices [lo, hi) of the job's k whose v is below the limit.
+func (e *engine) rootsBelow(j Job, limit uint64) (lo, hi int) {
+	lo, hi = int(e.rank[j.After]), int(e.rank[j.Last])
+	return lo + sort.Search(hi-lo, func(i int) bool { return e.v[lo+i] < limit }), hi
+}
+
+// addCorners subtracts M′(v)·C(v) where s holds v.
+func (w *worker) addCorners(j Job, s *sieve.Segment) {
+	lo, hi := s.Bounds()
+	for i, end := w.rootsBelow(j, hi); i < end && w.v[i] >= lo; i++ {
+		sum, count := s.SumAndCount(w.v[i])
+		w.sums[i] -= sum * count
+	}
+}
+
+// carry adds the job's total to each M′ whose argument lies past its cells, also
+// for kn ≤ K. If v lies past them too, that cancels against M′(v)·C(v).
+func (w *worker) carry(j Job, total int64) {
+	last := w.above(j.End)
+	for i, end := w.rootsBelow(j, j.End*sieve.CellSpan); i < end && (i%pollEvery != 0 || w.meter.Add(0)); i++ {
+		w.sums[i] += total * sieve.Count(min(w.v[i], last/uint64(w.k[i])))
 	}
 }
 
 // addUnlisted adds the terms whose n is past the lists, which only the first few
 // k have: M′(x/n) where s holds x/n, and μ′(n)·C(x/n) where it holds n.
-func (w *worker) addUnlisted(j job, s *sieve.Segment) {
-	lo, hi := s.Bounds()
-	listed := w.listed * sieve.CellSpan
-	for i := w.rank[j.after]; i < w.rank[j.last] && uint64(w.v[i]) >= listed; i++ {
-		x, v, sum := w.x[i], uint64(w.v[i]), int64(0)
-		last := min(v, x/max(lo, 1))
-		if last < listed || !w.meter.Add(0) {
+func (w *worker) addUnlisted(j Job, s *sieve.Segment) {
+	listed := w.Listed * sieve.CellSpan
+	after, last := w.above(s.First+uint64(len(s.Cells))), w.above(s.First)
+	for i := w.rank[j.After]; i < w.rank[j.Last] && w.v[i] >= listed; i++ {
+		k, v, sum := uint64(w.k[i]), w.v[i], int64(0)
+		if last/k < listed || !w.meter.Add(0) {
 			return
 		}
-		for n := range sieve.Rough(max(listed-1, x/hi), last) {
-			sum += s.Sum(x / n)
+		for n := range sieve.Rough(max(listed-1, after/k), min(v, last/k)) {
+			sum += s.Sum(w.n.over(k * n))
 		}
 		for n, mu := range s.Mobius(listed, v+1) {
-			sum += mu * sieve.Count(x/n)
-		}
-		if lo <= v && v < hi {
-			sum -= s.Sum(v) * sieve.Count(v)
+			sum += mu * sieve.Count(w.n.over(k*n))
 		}
 		w.sums[i] += sum
 	}
+	if j.After == 0 && s.First >= w.Listed {
+		w.meter.Add(unlistedCost * float64(w.kept(last-after)))
+	}
 }
 
-// solve adds the terms with kn ≤ K to the jobs' sums, and returns M′(N/k) by k.
-func (e *engine) solve(sums []int64, total int64) ([]int64, error) {
-	top := make([]int64, e.top()+1)
-	for i, k := range e.k {
-		x, v, last := e.x[i], uint64(e.v[i]), e.top()/uint64(k)
-		m := 1 - sums[i] + total*sieve.Count(last)
-		if v < e.listed*sieve.CellSpan {
-			m += int64(e.lists[0].rank(v)-e.lists[1].rank(v)) * sieve.Count(v)
-		}
-		for j := range e.lists[:2] {
-			l := &e.lists[j]
-			for _, n := range l.values[:l.rank(last)] {
-				m -= l.mu * sieve.Count(x/uint64(n))
+// addUnsieved adds what belongs to no cell: the formula's 1, and μ′(n)·C(x/n) for kn ≤ K.
+func (w *worker) addUnsieved(j Job) {
+	top := w.top()
+	for i := w.rank[j.After]; i < w.rank[j.Last] && w.goOn(uint64(i)); i++ {
+		k, sum := uint64(w.k[i]), int64(-1)
+		for l := range w.lists[:2] {
+			list := &w.lists[l]
+			for _, n := range list.values[:list.rank(top/k)] {
+				sum += list.mu * w.n.quotient(k*uint64(n)).count()
 			}
 		}
-		top[k] = m
-		if !e.goOn(uint64(k)) {
-			return nil, e.meter.Err()
-		}
+		w.sums[i] += sum
 	}
-	for k := e.top() / 17; k >= 1 && e.goOn(k); k-- {
-		for n := range sieve.Rough(1, e.top()/k) {
-			top[k] -= top[k*n]
-		}
-	}
-	return top, e.meter.Err()
 }
 
 // goOn looks at the context in a loop whose step k costs about K/k.

@@ -25,7 +25,7 @@ const (
 func Factors(m *work.Meter, n uint64, skip []uint64, visit func(y uint64, factor int64) bool) error {
 	if n >= smallLimit && CanSkip(skip) {
 		divisors := wheelDivisors(skip)
-		return streamFactors(m, newPlan(n, 1), divisors, heldQuotients(n, len(divisors)), visit)
+		return streamFactors(m, fullPlan(n), divisors, heldQuotients(n, len(divisors)), visit)
 	}
 	t, err := NewTable(m, n, skip)
 	if err != nil {
@@ -45,9 +45,9 @@ func FactorsCost(n uint64, skip []uint64) float64 {
 	if n < smallLimit || !CanSkip(skip) {
 		return TableCost(n, skip)
 	}
-	p, divisors := newPlan(n, 1), len(wheelDivisors(skip))
+	p, divisors := fullPlan(n), len(wheelDivisors(skip))
 	held := heldQuotients(n, divisors)
-	return p.cost(p.sieved) + listCost*float64(n/(held+1)) + lookupCost*float64(divisors)*float64(held)
+	return p.totalCost() + listCost*float64(n/(held+1)) + lookupCost*float64(divisors)*float64(held)
 }
 
 // heldQuotients is how many of the least quotients get their factors from the
@@ -79,12 +79,12 @@ func wheelDivisors(skip []uint64) []divisor {
 
 // streamFactors lists μ(g) for the quotients above held, of which few g share
 // one, and has the engine gather the factors of the others.
-func streamFactors(m *work.Meter, p plan, divisors []divisor, held uint64, visit func(uint64, int64) bool) error {
-	if !listFactors(m, p.n, p.n/(held+1), divisors, visit) {
+func streamFactors(m *work.Meter, p Plan, divisors []divisor, held uint64, visit func(uint64, int64) bool) error {
+	if !listFactors(m, p.n.lo, p.n.over(held+1), divisors, visit) {
 		return m.Err()
 	}
 	h := &heldFactors{plan: p, meter: m, divisors: divisors, factors: make([]int64, held+1)}
-	top, total, err := run(m, p, nil, func(job) observer { return h })
+	top, total, err := run(m, p, func(Job) observer { return h })
 	if err != nil {
 		return err
 	}
@@ -147,7 +147,7 @@ func listMobius(block []int8, first uint64, s *sieve.Sieve, divisors []divisor) 
 // heldFactors observes all jobs. The factor of y is Σ μ(d)·(M′(N/yd) − M′(N/(y+1)d)),
 // to which each range of the sieve adds the part that lies in it.
 type heldFactors struct {
-	plan     plan
+	plan     Plan
 	meter    *work.Meter
 	divisors []divisor
 
@@ -158,7 +158,7 @@ type heldFactors struct {
 func (h *heldFactors) segment(s *sieve.Segment) {
 	before := s.Cells[0].Before
 	h.add(h.plan.above(s.First+uint64(len(s.Cells))), h.plan.above(s.First), s.Total-before,
-		func(j uint64) int64 { return s.Sum(h.plan.n/j) - before })
+		func(j uint64) int64 { return s.Sum(h.plan.n.over(j)) - before })
 }
 
 func (*heldFactors) far(uint64, []farValue) {}

@@ -14,7 +14,7 @@ const shortFarRow = 16
 // collects the values at N/j for a run of j, and looks terms up by j = kn.
 type farPass struct {
 	*worker
-	job      job
+	job      Job
 	observer observer
 	next     uint64 // the next j; they fall as the sieve rises
 	held     int    // values at the end of the worker's buffer
@@ -23,7 +23,7 @@ type farPass struct {
 func (f *farPass) add(s *sieve.Segment) {
 	if f.buffer == nil {
 		// Walking a band costs O(√j), which its values must outnumber.
-		last := f.above(f.near)
+		last := f.above(f.Near)
 		f.buffer = make([]farValue, min(last+1, max(1<<14, 8*wide.Sqrt(last))))
 	}
 	for after := f.above(s.First + uint64(len(s.Cells))); f.next > after; {
@@ -39,9 +39,9 @@ func (f *farPass) add(s *sieve.Segment) {
 }
 
 // lookUp sets the values at n/j for j from first up.
-func lookUp(values []farValue, s *sieve.Segment, n, first uint64) {
+func lookUp(values []farValue, s *sieve.Segment, n size, first uint64) {
 	for i := range values {
-		values[i].sum, values[i].count = s.SumAndCount(n / (first + uint64(i)))
+		values[i].sum, values[i].count = s.SumAndCount(n.over(first + uint64(i)))
 	}
 }
 

@@ -29,6 +29,9 @@ func (l *list) rank(n uint64) int {
 	return c.before + bits.OnesCount64(c.members&mask)
 }
 
+// last is the number before the limit.
+func (l *list) last() uint64 { return uint64(len(l.cells))*sieve.CellSpan - 1 }
+
 // newLists returns the lists for μ = 1, −1 and 0 in the given number of cells.
 func newLists(m *work.Meter, s *sieve.Sieve, cells uint64) (*[3]list, error) {
 	lists := &[3]list{{mu: 1}, {mu: -1}, {mu: 0}}

@@ -25,9 +25,20 @@ func rounds(n int) int {
 func threadedMeter(t *testing.T) *work.Meter { return work.NewMeter(t.Context(), "", 1e15) }
 
 // randomPlan reaches with a small n the branches that only a huge one would.
-func randomPlan(random *rand.Rand, n uint64) plan {
-	power := func(lo, hi float64) float64 { return math.Pow(float64(n), lo+(hi-lo)*random.Float64()) }
-	return makePlan(n, power(0.2, 0.55), power(0.45, 0.65), power(0.5, 0.8), 1)
+func randomPlan(random *rand.Rand, n uint64) Plan {
+	power := func(lo, hi float64) uint64 { return uint64(math.Pow(float64(n), lo+(hi-lo)*random.Float64())) }
+	return makePlan(size{0, n}, power(0.2, 0.55), power(0.45, 0.65), power(0.5, 0.8), 100)
+}
+
+// inShards is the sum of the shards' values, each from an engine of its own.
+func inShards(t *testing.T, s *Stream, p Plan, shards int) (sum *big.Int, err error) {
+	sum = new(big.Int)
+	for _, jobs := range p.Shards(shards) {
+		if sum, err = s.finish(threadedMeter(t), p, State{sum, jobs}, nil); err != nil {
+			break
+		}
+	}
+	return sum, err
 }
 
 func randomSkip(random *rand.Rand, primes ...uint64) []uint64 {
@@ -86,7 +97,7 @@ func TestStreamMatchesSieveUnderAnyPlan(t *testing.T) {
 				n := 1 + random.Uint64N(size>>(i%12)-1)
 				runtime.GOMAXPROCS(1 + i%3)
 				p := randomPlan(random, n)
-				if got, err := s.follow(threadedMeter(t), p); err != nil || got.Cmp(big.NewInt(want[n])) != 0 {
+				if got, err := inShards(t, s, p, 1+i%5); err != nil || got.Cmp(big.NewInt(want[n])) != 0 {
 					t.Fatalf("%v skipping %v, plan %+v: got %v, %v; want %d", q, skip, p, got, err, want[n])
 				}
 			}
@@ -96,19 +107,18 @@ func TestStreamMatchesSieveUnderAnyPlan(t *testing.T) {
 
 func TestPlansAgreeOnLargeSums(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
-	totients := NewStream(Steps{Value: []int64{1}, Slope: []int64{1}}, nil)
 	n := uint64(77139054543)
 	if testing.Short() {
 		n /= 30
 	}
 	cputest.EachPath(t, func(t *testing.T) {
-		for _, s := range []*Stream{Mertens, totients} {
+		for _, s := range []*Stream{Mertens, Totients} {
 			want, err := s.At(t.Context(), "", n)
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, p := range []plan{makePlan(n, 3e4, 0, 1e7, 1), makePlan(n, 1e6, 3e6, 3e6, 1), makePlan(n, 1e5, 5e5, 2e7, 1)} {
-				if got, err := s.follow(threadedMeter(t), p); err != nil || got.Cmp(want) != 0 {
+			for _, p := range []Plan{makePlan(size{0, n}, 3e4, 0, 1e7, 100), makePlan(size{0, n}, 1e6, 3e6, 3e6, 100), makePlan(size{0, n}, 1e5, 5e5, 2e7, 100)} {
+				if got, err := inShards(t, s, p, 7); err != nil || got.Cmp(want) != 0 {
 					t.Errorf("plan %+v: got %v, %v; want %v", p, got, err, want)
 				}
 			}
@@ -138,20 +148,18 @@ func TestTableMatchesRecursion(t *testing.T) {
 }
 
 func TestJobsCoverEachTermOnce(t *testing.T) {
-	for _, n := range []uint64{1 << 17, 1e9, 1e13, 1e19} {
-		for _, threads := range []int{1, 2, 7, 192} {
-			p := newPlan(n, 1)
-			cell, k := uint64(0), uint64(0)
-			for _, j := range slices.Backward(p.jobs(threads)) {
-				if j.first != cell || j.after != k || j.end <= j.first || j.last <= j.after || j.first < p.near && j.end > p.near {
-					t.Fatalf("n = %d on %d threads: job %+v follows cell %d and k %d", n, threads, j, cell, k)
-				}
-				if k = j.last; k == p.top() {
-					cell, k = j.end, 0
-				}
+	for _, n := range []*big.Int{big.NewInt(0), big.NewInt(239), big.NewInt(1 << 17), big.NewInt(1e9), big.NewInt(1e13), MaxN} {
+		for variant, count := range []int{1, 2, 7, 192} {
+			p := Totients.Plan(n, 3*variant)
+			if _, err := Totients.Plan(n, 0).WithLimits(p.Limits); err != nil {
+				t.Errorf("%+v: %v", p, err)
 			}
-			if cell != p.sieved || k != 0 {
-				t.Errorf("n = %d on %d threads: jobs end at cell %d of %d", n, threads, cell, p.sieved)
+			jobs := slices.Concat(p.Shards(count)...)
+			if !p.IsCoveredBy(jobs) || p.IsCoveredBy(jobs[1:]) || p.IsCoveredBy(append(jobs, jobs[0])) {
+				t.Errorf("n = %d in %d shards: %v", n, count, jobs)
+			}
+			if n != MaxN && !p.IsCoveredBy(p.cut(p.whole(), count)) {
+				t.Errorf("n = %d on %d threads: %v", n, count, p.cut(p.whole(), count))
 			}
 		}
 	}
@@ -194,7 +202,7 @@ func TestRowsDivideExactly(t *testing.T) {
 				inverse = append(inverse, 1/float64(values[i]))
 				want += w.at(int64(x / uint64(values[i])))
 			}
-			if got := w.sumWideRow(x, values, inverse); got != want {
+			if got := w.sumWideRow(x, float64(x), values, inverse); got != want {
 				t.Fatalf("sumWideRow(%d, %v) = %d, want %d", x, values, got, want)
 			}
 			if x >= floatLimit {

@@ -24,7 +24,7 @@ func (w *worker) release() {
 }
 
 // addNear adds the listed terms whose quotients lie in s.
-func (w *worker) addNear(j job, s *sieve.Segment) {
+func (w *worker) addNear(j Job, s *sieve.Segment) {
 	if w.window == nil {
 		w.window = windows.Get().(*window)
 	}
@@ -33,7 +33,7 @@ func (w *worker) addNear(j job, s *sieve.Segment) {
 		first := s.First + uint64(i)
 		after, last := w.above(first+uint64(len(cells))), w.above(first)
 		for l := range w.lists {
-			b := w.band(j, &w.lists[l], after, last, w.n/floatLimit, shortNearRow)
+			b := w.band(j, &w.lists[l], after, last, w.n.over(floatLimit), shortNearRow)
 			if b.first == b.end {
 				continue
 			}
@@ -76,8 +76,8 @@ func (w *worker) addNearRows(b *band) bool {
 }
 
 func (w *worker) sumRow(i int, l *list, from, to int) int64 {
-	if w.x[i] >= floatLimit {
-		return w.window.sumWideRow(w.x[i], l.values[from:to], l.inverse[from:to])
+	if w.xFloat[i] >= floatLimit {
+		return w.window.sumWideRow(w.n.quotient(uint64(w.k[i])).lo, w.xFloat[i], l.values[from:to], l.inverse[from:to])
 	}
 	return w.window.sumRow(w.xFloat[i], l.inverse[from:to])
 }

@@ -1,116 +1,122 @@
 package mobius
 
 import (
-	"math"
+	"cmp"
+	"errors"
 	"slices"
-	"sort"
 
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/internal/wide"
 )
 
-// Estimated cycles, which balance the jobs and drive the progress reports.
-const (
-	sieveCost = 0.7 // for each integer sieved
-	nearCost  = 6   // more, for each near integer
-	farCost   = 30  // for each far value of kn
-	termCost  = 1.6
-)
-
-// A plan divides the work for one N. Limits are in the sieve's cells.
-type plan struct {
-	n       uint64
-	listed  uint64  // the lists hold n below this
-	near    uint64  // quotients below this are near
-	sieved  uint64  // u
-	density float64 // the share of the k that are wanted
+// Limits decide which terms a sum has, and how each is found. They are in the
+// sieve's cells. Plans and checkpoints store them, and Jobs: a change to what
+// either means needs a new version of those formats.
+type Limits struct {
+	Listed uint64 `json:"listed"` // the lists hold n below this
+	Near   uint64 `json:"near"`   // quotients below this are near
+	Sieved uint64 `json:"sieved"` // u
 }
 
-// newPlan returns the fastest plan for n, when the given share of the k is wanted.
-func newPlan(n uint64, density float64) plan {
+// A Plan divides the work for one N. It is made in integers, so that every machine makes the same.
+type Plan struct {
+	Limits
+	n      size
+	wanted uint64 // the percentage of the k that have a weight
+}
+
+// MaxVariant is the last variant of a plan.
+const MaxVariant = 9
+
+// newPlan returns the fastest plan for n as variant 0. The others move every limit.
+func newPlan(n size, wanted, variant uint64) Plan {
 	// The factors are measured. The time hardly changes within 30% of them.
-	u := 0.55 * math.Pow(density*float64(n), 2.0/3)
-	root := math.Sqrt(float64(n))
-	return makePlan(n, min(root/2, 128*math.Sqrt(u)), 1.8*root, u, density)
+	third := n.cbrt() * wide.Cbrt(wanted*1e7) / 1000
+	u, root := third*third*(55+5*variant)/100, n.sqrt()
+	return makePlan(n, min(root/2, 128*wide.Sqrt(u))*(20-variant)/20, root*(18+variant)/10, u, wanted)
 }
+
+// fullPlan is the plan that finds M′ at all the large quotients.
+func fullPlan(n uint64) Plan { return newPlan(size{0, n}, 100, 0) }
 
 // makePlan rounds limits to cells and raises them to what the formulas need:
-// √N < near ≤ sieved, and K < listed.
-func makePlan(n uint64, listed, near, sieved, density float64) plan {
-	cells := func(limit float64) uint64 { return uint64(limit)/sieve.CellSpan + 1 }
-	p := plan{n: n, density: density}
-	p.near = max(cells(near), wide.Sqrt(n)/sieve.CellSpan+1)
-	p.sieved = max(cells(sieved), p.near)
-	p.listed = min(max(cells(listed), p.top()/sieve.CellSpan+1), p.sieved)
+// √N < Near ≤ Sieved, and K < Listed.
+func makePlan(n size, listed, near, sieved, wanted uint64) Plan {
+	cells := func(limit uint64) uint64 { return limit/sieve.CellSpan + 1 }
+	p := Plan{n: n, wanted: wanted}
+	p.Near = cells(max(near, n.sqrt()))
+	p.Sieved = max(cells(sieved), p.Near)
+	p.Listed = min(cells(max(listed, p.top())), p.Sieved)
 	return p
 }
 
+// WithLimits returns p with limits that were stored, if the engine can follow them.
+func (p Plan) WithLimits(l Limits) (Plan, error) {
+	usual := p.Sieved
+	p.Limits = l
+	if l.Sieved < usual/4 || l.Sieved > 4*usual || l.Near > l.Sieved || l.Near <= p.n.sqrt()/sieve.CellSpan ||
+		l.Listed > min(l.Sieved, 1<<31/sieve.CellSpan) || l.Listed <= p.top()/sieve.CellSpan {
+		return p, errors.New("its limits do not suit its sum")
+	}
+	return p, nil
+}
+
 // top is K.
-func (p plan) top() uint64 { return p.above(p.sieved) }
+func (p Plan) top() uint64 { return p.above(p.Sieved) }
 
 // above is the last j whose quotient N/j is in the given cell or later.
-func (p plan) above(cell uint64) uint64 {
-	if cell == 0 {
-		return p.n
-	}
-	return p.n / (cell * sieve.CellSpan)
+func (p Plan) above(cell uint64) uint64 { return p.n.over(max(1, cell*sieve.CellSpan)) }
+
+// A Job takes the terms with quotients in the cells [First, End), all near or all
+// far, for k in (After, Last]. Of the jobs that share those cells, one has After = 0.
+// A job that is cut in two, either way, has the sum of the two values.
+type Job struct {
+	First uint64 `json:"first"`
+	End   uint64 `json:"end"`
+	After uint64 `json:"after"`
+	Last  uint64 `json:"last"`
 }
 
-// cost estimates the cycles spent on the quotients before the given cell.
-func (p plan) cost(cell uint64) float64 {
-	n, q := float64(p.n), float64(cell*sieve.CellSpan)
-	near, least := float64(p.near*sieve.CellSpan), math.Sqrt(float64(p.sieved*sieve.CellSpan))
-	cycles := sieveCost*q + nearCost*min(q, near)
-	if q > near {
-		cycles += farCost * (n/near - n/q)
+// whole is all the work.
+func (p Plan) whole() []Job {
+	jobs := []Job{{0, p.Near, 0, p.top()}}
+	if p.Near < p.Sieved {
+		jobs = append(jobs, Job{p.Near, p.Sieved, 0, p.top()})
 	}
-	if t := q / least; t > 1 {
-		terms := 2 * sieve.Density * p.density * n / least
-		cycles += termCost * terms * (1 - (1+math.Log(t))/t)
-	}
-	return cycles
-}
-
-// A job takes the terms with quotients in the cells [first, end), for k in
-// (after, last]. Of the jobs that share those cells, one has after = 0.
-type job struct {
-	first, end  uint64
-	after, last uint64
-}
-
-// jobs cuts the work for the given number of threads, in the order to run it.
-// Each cut in the quotients costs O(K), so those are few. The terms crowd into
-// the first cells, where cuts in k are free: these small jobs even out the end.
-func (p plan) jobs(threads int) []job {
-	const longest = 1 << 36 // cycles
-	total := p.cost(p.sieved)
-	share := min(total/float64(8*threads), longest)
-	var jobs []job
-	for first := uint64(0); first < p.sieved; {
-		end, unit := p.sieved, uint64(1)
-		if first < p.near {
-			end, unit = p.near, windowCells
-		}
-		reach := p.cost(first) + max(share, 1e7)
-		units := sort.Search(int((end-first)/unit), func(i int) bool { return p.cost(first+uint64(i+1)*unit) >= reach })
-		end = min(end, first+uint64(units+1)*unit)
-
-		parts := uint64(1)
-		if cycles := p.cost(end) - p.cost(first); threads > 1 && first < p.near {
-			parts = max(1, uint64(cycles/share))
-			if first == 0 {
-				parts *= 4
-			}
-		}
-		for i := range parts { // the terms up to k number about √k
-			after, last := p.top()*i*i/(parts*parts), p.top()*(i+1)*(i+1)/(parts*parts)
-			if i+1 < parts && last == after {
-				continue
-			}
-			jobs = append(jobs, job{first, end, after, last})
-		}
-		first = end
-	}
-	slices.Reverse(jobs)
 	return jobs
+}
+
+// Allows reports whether all the jobs are within the plan.
+func (p Plan) Allows(jobs []Job) bool {
+	return !slices.ContainsFunc(jobs, func(j Job) bool {
+		return j.First >= j.End || j.End > p.Sieved || j.First < p.Near && j.End > p.Near ||
+			j.After >= max(j.Last, 1) || j.Last > p.top()
+	})
+}
+
+// IsCoveredBy reports whether the jobs take each term once.
+func (p Plan) IsCoveredBy(jobs []Job) bool {
+	inOrder := func(a, b Job) int { return cmp.Or(cmp.Compare(a.First, b.First), cmp.Compare(a.After, b.After)) }
+	last := Job{Last: p.top()}
+	for _, j := range slices.SortedFunc(slices.Values(jobs), inOrder) {
+		next := Job{last.First, last.End, last.Last, j.Last}
+		if last.Last == p.top() {
+			next = Job{last.End, j.End, 0, j.Last}
+		}
+		if j != next {
+			return false
+		}
+		last = j
+	}
+	return last.End == p.Sieved && last.Last == p.top() && p.Allows(jobs)
+}
+
+// listsFor is how many cells of the lists the jobs read.
+func (p Plan) listsFor(jobs []Job) uint64 {
+	most := p.top()
+	for _, j := range jobs { // n is at most its quotient, √(N/k), and kn/k
+		k := j.After + 1
+		most = max(most, min(j.End*sieve.CellSpan, p.n.quotient(k).sqrt(), p.above(j.First)/k))
+	}
+	return min(p.Listed, most/sieve.CellSpan+1)
 }

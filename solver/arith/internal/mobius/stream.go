@@ -16,11 +16,17 @@ import (
 //
 //	F(N) = Σ_{g<u} μ′(g)·W(N/g) + Σ_{k≤K} w(k)·(M′(N/k) − M′(u−1)).
 //
+// Substituting the large quotients back is linear, and turns w into w∗μ′, which is
+// f(k) = F(k) − F(k−1). So the second sum is −Σ f(k)·(the terms of k), and the
+// value of each job is one integer.
+//
 // It is safe for concurrent use.
 type Stream struct {
-	weights      func() *weights
-	tiny, small  func() []int64
-	isMertensSum bool
+	q           Steps
+	skip        []uint64
+	wanted      uint64 // the percentage of k with f(k) ≠ 0, roughly
+	weights     func() *weights
+	tiny, small func() []int64
 }
 
 // F is looked up in a table below these.
@@ -33,30 +39,45 @@ func CanSkip(skip []uint64) bool {
 
 // NewStream builds nothing until it is asked for a value.
 func NewStream(q Steps, skip []uint64) *Stream {
+	wanted := uint64(100)
+	if len(q.Value) == 0 && len(q.Early) == 1 { // f is a multiple of μ
+		wanted = 61
+	}
 	return &Stream{
-		weights:      sync.OnceValue(func() *weights { return newWeights(q, skip) }),
-		tiny:         sync.OnceValue(func() []int64 { return tabulate(q, skip, tinyLimit) }),
-		small:        sync.OnceValue(func() []int64 { return tabulate(q, skip, smallLimit) }),
-		isMertensSum: len(q.Value) == 0 && len(q.Early) == 1,
+		q: q, skip: skip, wanted: wanted,
+		weights: sync.OnceValue(func() *weights { return newWeights(q, skip) }),
+		tiny:    sync.OnceValue(func() []int64 { return tabulate(q, skip, tinyLimit) }),
+		small:   sync.OnceValue(func() []int64 { return tabulate(q, skip, smallLimit) }),
 	}
 }
 
 // Mertens is the stream of Σ μ(g).
 var Mertens = NewStream(Steps{Early: []int64{1}}, nil)
 
-// tabulate returns F(n) for n < size, by inverting q one prime at a time.
-func tabulate(q Steps, skip []uint64, size uint64) []int64 {
+// Totients is the stream of Σ φ(g): q(k) = k fractions in (0, 1] have denominator k.
+var Totients = NewStream(Steps{Value: []int64{1}, Slope: []int64{1}}, nil)
+
+// invert returns f(k) for k < size, by inverting q one prime at a time. It stops short at an error.
+func invert(q Steps, skip []uint64, size uint64, err func() error) []int64 {
 	f := make([]int64, size)
-	for k := uint64(1); k < size; k++ {
+	for k := uint64(1); k < size && (k%pollEvery != 0 || err() == nil); k++ {
 		f[k] = q.At(k)
 	}
 	for p := range sieve.Primes(size - 1) {
-		if !slices.Contains(skip, p) {
+		if p < pollEvery && err() != nil {
+			break
+		} else if !slices.Contains(skip, p) {
 			for k := (size - 1) / p; k >= 1; k-- {
 				f[k*p] -= f[k]
 			}
 		}
 	}
+	return f
+}
+
+// tabulate returns F(n) for n < size.
+func tabulate(q Steps, skip []uint64, size uint64) []int64 {
+	f := invert(q, skip, size, func() error { return nil })
 	for k := uint64(1); k < size; k++ {
 		f[k] += f[k-1]
 	}
@@ -79,84 +100,87 @@ func (s *Stream) At(ctx context.Context, label string, n uint64) (*big.Int, erro
 	case n < smallLimit:
 		return big.NewInt(s.table(n)[n]), nil
 	}
-	density := 1.0
-	if s.isMertensSum {
-		density = squarefreeShare
-	}
-	p := newPlan(n, density)
-	m := work.NewMeter(ctx, label, p.cost(p.sieved))
-	defer m.Close()
-	return s.follow(m, p)
+	p := newPlan(size{0, n}, s.wanted, 0)
+	return s.Finish(ctx, label, p, State{new(big.Int), p.whole()}, nil)
 }
 
-const squarefreeShare = 0.608
+// Plan returns a variant of the plan for 0 ≤ n ≤ MaxN.
+func (s *Stream) Plan(n *big.Int, variant int) Plan {
+	return newPlan(sizeOf(n), s.wanted, uint64(variant))
+}
 
-func (s *Stream) follow(m *work.Meter, p plan) (*big.Int, error) {
-	var wanted func(k uint64) bool
-	if s.isMertensSum { // w∗μ′ is μ
-		wanted = squarefreeTest(p.top())
+// A State is a sum under way: a number, to which the values of some jobs are yet to be added.
+type State struct {
+	Sum  *big.Int `json:"sum"`
+	Left []Job    `json:"left"`
+}
+
+// Finish returns the sum that the state leads to. If reached is not nil, it gets
+// each new state, from one thread at a time.
+func (s *Stream) Finish(ctx context.Context, label string, p Plan, from State, reached func(State)) (*big.Int, error) {
+	m := work.NewMeter(ctx, label, float64(p.Cost(from.Left...)))
+	defer m.Close()
+	return s.finish(m, p, State{from.Sum, p.cut(from.Left, m.Threads())}, reached)
+}
+
+func (s *Stream) finish(m *work.Meter, p Plan, state State, reached func(State)) (*big.Int, error) {
+	f, jobs := invert(s.q, s.skip, p.top()+1, m.Err), state.Left
+	e, err := newEngine(m, p, jobs, func(k uint64) bool { return f[k] != 0 })
+	if err != nil {
+		return nil, err
 	}
-	w := s.weights()
-	var (
-		mu    sync.Mutex
-		parts []*streamPart
-	)
-	top, total, err := run(m, p, wanted, func(j job) observer {
+	var mu sync.Mutex
+	_, err = e.each(len(jobs), func(w *worker, i int) {
+		value := s.value(w, jobs[i], f)
 		mu.Lock()
 		defer mu.Unlock()
-		parts = append(parts, &streamPart{p, j, weighted{weights: w}})
-		return parts[len(parts)-1]
+		if m.Err() != nil { // the job may have stopped short
+			return
+		}
+		state.Sum = value.Add(value, state.Sum)
+		if reached != nil {
+			state.Left = slices.DeleteFunc(slices.Clone(state.Left), func(j Job) bool { return j == jobs[i] })
+			reached(state)
+		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	last := weighted{weights: w}
-	for _, spike := range w.spikes {
-		if spike.j <= p.top() {
-			last.plain = last.plain.PlusProduct(spike.weight, top[spike.j]-total)
-		}
-	}
-	var values [256]farValue
-	for k := 1; k < len(top) && w.period > 0; k += len(values) {
-		run := values[:min(len(values), len(top)-k)]
-		for i := range run {
-			run[i].sum = top[k+i] - total
-		}
-		last.addRun(uint64(k), run)
-	}
-	sum := last.big()
-	for _, part := range parts {
-		sum.Add(sum, part.sum.big())
-	}
-	return sum, nil
+	return state.Sum, nil
 }
 
-func squarefreeTest(limit uint64) func(k uint64) bool {
-	hasSquare := make([]bool, limit+1)
-	for d := uint64(2); d*d <= limit; d++ {
-		for k := d * d; k <= limit; k += d * d {
-			hasSquare[k] = true
-		}
+// value is the job's share of F(N). It leaves the worker's sums at 0.
+func (s *Stream) value(w *worker, j Job, f []int64) *big.Int {
+	part := &streamPart{w.Plan, j, weighted{weights: s.weights()}}
+	if j.After == 0 {
+		w.run(j, part)
+	} else {
+		w.run(j, nil)
 	}
-	return func(k uint64) bool { return !hasSquare[k] }
+	sum := part.sum.plain
+	for i := w.rank[j.After]; i < w.rank[j.Last]; i++ {
+		sum, w.sums[i] = sum.PlusProduct(-f[w.k[i]], w.sums[i]), 0
+	}
+	part.sum.plain = sum
+	return part.sum.big()
 }
 
 // A streamPart sums μ′(g)·W(N/g) over one job's cells: directly if they are
 // near, and else as Σ w(j)·M′(N/j).
 type streamPart struct {
-	plan plan
-	job  job
+	plan Plan
+	job  Job
 	sum  weighted
 }
 
 func (p *streamPart) segment(s *sieve.Segment) {
 	n := p.plan.n
-	if p.job.first < p.plan.near && p.sum.period > 0 {
+	if p.job.First < p.plan.Near && p.sum.period > 0 {
 		p.sum.addCells(n, s)
 	}
 	after, last := p.plan.above(s.First+uint64(len(s.Cells))), p.plan.above(s.First)
 	for _, spike := range p.sum.spikes[p.spikesUpTo(after):p.spikesUpTo(last)] {
-		p.sum.plain = p.sum.plain.PlusProduct(spike.weight, s.Sum(n/spike.j))
+		p.sum.plain = p.sum.plain.PlusProduct(spike.weight, s.Sum(n.over(spike.j)))
 	}
 }
 
@@ -171,9 +195,9 @@ func (p *streamPart) far(first uint64, values []farValue) {
 }
 
 func (p *streamPart) done(total int64) {
-	last := p.plan.above(p.job.end)
-	if p.job.first >= p.plan.near && p.sum.period > 0 {
-		p.sum.addPrefix(last, total)
+	last := p.plan.above(p.job.End)
+	if p.job.First >= p.plan.Near && p.sum.period > 0 {
+		p.sum.addPrefix(size{0, last}, total)
 	}
 	for _, spike := range p.sum.spikes[:p.spikesUpTo(last)] {
 		p.sum.plain = p.sum.plain.PlusProduct(spike.weight, total)

@@ -66,15 +66,15 @@ func TableCost(n uint64, skip []uint64) float64 {
 	if n < smallLimit {
 		return 0
 	}
-	p := newPlan(n, 1)
-	return p.cost(p.sieved) + passCost*2*math.Sqrt(float64(n))*float64(len(sieve.WheelPrimes)+len(skip))
+	p := fullPlan(n)
+	return p.totalCost() + passCost*2*math.Sqrt(float64(n))*float64(len(sieve.WheelPrimes)+len(skip))
 }
 
 // NewTable takes O(N^⅔) time, and O(√N) more for each prime in skip, which must
 // be distinct.
 func NewTable(m *work.Meter, n uint64, skip []uint64) (*Table, error) {
 	if n >= smallLimit {
-		return followTable(m, newPlan(n, 1), skip)
+		return followTable(m, fullPlan(n), skip)
 	}
 	t, mertens := emptyTable(n), Mertens.table(n)
 	for y := range t.small {
@@ -94,13 +94,13 @@ func emptyTable(n uint64) *Table {
 	return &Table{q, make([]int32, q.Root+1), make([]int64, q.Len-q.Root+1)}
 }
 
-func followTable(m *work.Meter, p plan, skip []uint64) (*Table, error) {
-	t := emptyTable(p.n)
+func followTable(m *work.Meter, p Plan, skip []uint64) (*Table, error) {
+	t := emptyTable(p.n.lo)
 	var (
 		mu    sync.Mutex
 		parts []*tablePart
 	)
-	top, _, err := run(m, p, nil, func(j job) observer {
+	top, _, err := run(m, p, func(j Job) observer {
 		mu.Lock()
 		defer mu.Unlock()
 		parts = append(parts, &tablePart{Table: t, plan: p, job: j})
@@ -109,11 +109,11 @@ func followTable(m *work.Meter, p plan, skip []uint64) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(parts, func(a, b *tablePart) int { return int(a.job.first) - int(b.job.first) })
+	slices.SortFunc(parts, func(a, b *tablePart) int { return int(a.job.First) - int(b.job.First) })
 	before := int64(0)
 	for _, part := range parts {
-		for first := part.job.first; first < part.job.end && m.Add(0); first += pollEvery {
-			part.each(first, min(first+pollEvery, part.job.end),
+		for first := part.job.First; first < part.job.End && m.Add(0); first += pollEvery {
+			part.each(first, min(first+pollEvery, part.job.End),
 				func(y uint64) { t.small[y] += int32(before) },
 				func(j uint64) { t.large[j] += before })
 		}
@@ -160,8 +160,8 @@ func poll(m *work.Meter, step uint64) bool {
 // A tablePart fills in the quotients in one job's cells, less the sum before them.
 type tablePart struct {
 	*Table
-	plan  plan
-	job   job
+	plan  Plan
+	job   Job
 	total int64
 }
 
@@ -176,7 +176,7 @@ func (p *tablePart) each(first, end uint64, small, large func(uint64)) {
 }
 
 func (p *tablePart) segment(s *sieve.Segment) {
-	if p.job.first < p.plan.near {
+	if p.job.First < p.plan.Near {
 		p.each(s.First, s.First+uint64(len(s.Cells)),
 			func(y uint64) { p.small[y] = int32(s.Sum(y)) },
 			func(j uint64) { p.large[j] = s.Sum(p.N / j) })

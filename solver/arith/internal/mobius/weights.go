@@ -115,8 +115,8 @@ func (w *weights) split(y uint64) (t, r uint64) {
 }
 
 // addPrefix adds c·W(y), for |c·y/period| < 2^63.
-func (s *weighted) addPrefix(y uint64, c int64) {
-	t, r := s.split(y)
+func (s *weighted) addPrefix(y size, c int64) {
+	t, r := y.split(s.period)
 	p, ct := s.prefix[r], c*int64(t)
 	s.plain = s.plain.PlusProduct(c, p.value)
 	s.plain = s.plain.PlusProduct(ct, p.slope)
@@ -126,7 +126,7 @@ func (s *weighted) addPrefix(y uint64, c int64) {
 
 // addCells adds μ′(g)·W(n/g) for the g of a segment. It is addPrefix in batches,
 // so that the loads from prefix, which miss the cache, overlap.
-func (s *weighted) addCells(n uint64, segment *sieve.Segment) {
+func (s *weighted) addCells(n size, segment *sieve.Segment) {
 	const batch = 8 // cells
 	var (
 		ts     [64 * batch]uint64
@@ -141,7 +141,12 @@ func (s *weighted) addCells(n uint64, segment *sieve.Segment) {
 					mask = c.Minus
 				}
 				for ; mask != 0; mask &= mask - 1 {
-					ts[count] = n / sieve.Lowest(segment.First+uint64(first+i), mask)
+					g := sieve.Lowest(segment.First+uint64(first+i), mask)
+					if g <= n.hi {
+						s.addPrefix(n.quotient(g), mu)
+						continue
+					}
+					ts[count] = n.over(g)
 					count++
 				}
 			}

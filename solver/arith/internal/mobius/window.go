@@ -112,10 +112,9 @@ func (w *window) sumRowGo(x float64, inverse []float64) (sum int64) {
 	return sum
 }
 
-// sumWideRow is sumRow for any x. The float quotient is one off at most, as it
-// is far below 2^50, and the remainder tells which way.
-func (w *window) sumWideRow(x uint64, values []uint32, inverse []float64) (sum int64) {
-	estimate := float64(x)
+// sumWideRow is sumRow for any x, given modulo 2^64 and as a float. The float quotient
+// is one off at most, as it is far below 2^50, and the remainder tells which way.
+func (w *window) sumWideRow(x uint64, estimate float64, values []uint32, inverse []float64) (sum int64) {
 	for i, r := range inverse[:len(values)] {
 		n, q := int64(values[i]), int64(estimate*r)
 		rest := int64(x) - q*n

@@ -1,0 +1,171 @@
+package mobius
+
+import (
+	"math/bits"
+	"slices"
+	"sort"
+
+	"github.com/bezout-lab/bezout/solver/internal/sieve"
+)
+
+// Estimated cycles, which balance the jobs and drive the progress reports.
+const (
+	sieveCost    = 0.7 // for each integer sieved
+	nearCost     = 6   // more, for each near integer
+	farCost      = 30  // for each far value of kn
+	termCost     = 1.6
+	wideCost     = 2.4 // more, for a term whose x is past floatLimit
+	unlistedCost = 24  // more, for a term whose n is past the lists
+	jobCost      = 20  // for each k of each job
+)
+
+// Cost estimates the cycles that the jobs take.
+func (p Plan) Cost(jobs ...Job) (cycles int64) {
+	for _, j := range jobs {
+		cycles += p.termCycles(j.End, j.Last) - p.termCycles(j.First, j.Last)
+		if j.After == 0 {
+			cycles += p.passCycles(j.End) - p.passCycles(j.First)
+		} else {
+			cycles -= p.termCycles(j.End, j.After) - p.termCycles(j.First, j.After)
+		}
+	}
+	return max(cycles, 0)
+}
+
+func (p Plan) totalCost() float64 { return float64(p.Cost(p.whole()...)) }
+
+// passCycles is the cost of the cells before the given one, apart from their listed terms.
+func (p Plan) passCycles(cell uint64) int64 {
+	cycles := (10*sieveCost*cell + 10*nearCost*min(cell, p.Near)) * sieve.CellSpan / 10
+	if cell > p.Near {
+		cycles += farCost * (p.above(p.Near) - p.above(cell))
+	}
+	if cell > p.Listed {
+		cycles += unlistedCost * p.kept(p.above(p.Listed)-p.above(cell))
+	}
+	return int64(cycles)
+}
+
+// termCycles is the cost of the terms before the given cell, for k up to last.
+func (p Plan) termCycles(cell, last uint64) int64 {
+	q := cell * sieve.CellSpan
+	return int64(10*termCost*p.terms(q, last)+10*wideCost*p.terms(q, min(last, p.n.over(floatLimit)))) / 10
+}
+
+// terms is about the number with quotients below q and k up to last. The least
+// such quotient is a = √(N/last), and the integral over k of √(N/k) − N/kq is
+// 2·(N/a − (N/q)·(1 + ln(q/a))).
+func (p Plan) terms(q, last uint64) uint64 {
+	if last == 0 {
+		return 0
+	}
+	least := p.n.quotient(last).sqrt()
+	if q <= least {
+		return 0
+	}
+	all := p.n.over(least)
+	later, _ := bits.Mul64(p.n.over(q)<<8, (1<<logBits+ln(q)-ln(least))<<(56-logBits))
+	return p.kept(2 * (all - min(all, later)))
+}
+
+// kept is how many of so many pairs (k, n) have a wanted k and a rough n.
+func (p Plan) kept(pairs uint64) uint64 { return pairs * p.wanted / 521 } // 100/sieve.Density
+
+const logBits = 20
+
+// ln is the logarithm of x ≥ 1 in units of 2^−logBits. Each squaring gives a bit.
+func ln(x uint64) uint64 {
+	log2 := uint64(bits.Len64(x) - 1)
+	mantissa := x << (63 - log2) >> 32 // from 1 to 2, in units of 2^−31
+	for range logBits {
+		mantissa = mantissa * mantissa >> 31
+		bit := mantissa >> 32
+		log2, mantissa = 2*log2+bit, mantissa>>bit
+	}
+	return log2 * 693147 / 1e6
+}
+
+// cutOff returns the start of the job that costs about so many cycles, and the
+// rest. Near cells are cut only between windows, which keeps their rows long. The
+// terms crowd into the first windows, so those are cut in k.
+func (p Plan) cutOff(j Job, cycles, tolerance int64) (start, rest []Job) {
+	unit := uint64(1)
+	if j.First < p.Near {
+		unit = windowCells
+	}
+	at := func(units int) uint64 { return min(j.First+uint64(units)*unit, j.End) }
+	cells := func(first, end uint64) Job { return Job{first, end, j.After, j.Last} }
+	units := sort.Search(int((j.End-j.First-1)/unit), func(i int) bool { return p.Cost(cells(j.First, at(i+1))) > cycles })
+	before, middle, after := cells(j.First, at(units)), cells(at(units), at(units+1)), cells(at(units+1), j.End)
+	short, whole := cycles-p.Cost(before), p.Cost(middle)
+	switch {
+	case unit > 1 && min(short, whole-short) > tolerance && j.Last-j.After > 1:
+		k := j.After + 1 + uint64(sort.Search(int(j.Last-j.After-2), func(i int) bool {
+			return p.Cost(Job{middle.First, middle.End, j.After, j.After + 1 + uint64(i)}) >= short
+		}))
+		start, rest = []Job{before, {middle.First, middle.End, j.After, k}}, []Job{{middle.First, middle.End, k, j.Last}, after}
+	case 2*short < whole:
+		start, rest = []Job{before}, []Job{middle, after}
+	default:
+		start, rest = []Job{before, middle}, []Job{after}
+	}
+	return joined(start), joined(rest)
+}
+
+// joined drops the empty one of two jobs, or makes one of neighbours with the same k.
+func joined(jobs []Job) []Job {
+	jobs = slices.DeleteFunc(jobs, func(j Job) bool { return j.First == j.End })
+	if len(jobs) == 2 && jobs[0].After == jobs[1].After && jobs[0].Last == jobs[1].Last {
+		jobs[0].End = jobs[1].End
+		return jobs[:1]
+	}
+	return jobs
+}
+
+// divide cuts the jobs into n runs of about equal cost, in order. Some may be empty.
+func (p Plan) divide(jobs []Job, n int) [][]Job {
+	runs, left := make([][]Job, n), p.Cost(jobs...)
+	for i := range n - 1 {
+		share := left / int64(n-i)
+		for need := share; len(jobs) > 0; jobs = jobs[1:] {
+			cycles := p.Cost(jobs[0])
+			if cycles > need {
+				start, rest := p.cutOff(jobs[0], need, share/16)
+				runs[i], jobs = append(runs[i], start...), append(rest, jobs[1:]...)
+				break
+			}
+			runs[i], need = append(runs[i], jobs[0]), need-cycles
+		}
+		left -= p.Cost(runs[i]...)
+	}
+	runs[n-1] = jobs
+	return runs
+}
+
+// Shards divides the work into n sets of jobs that take about equal time. Each has
+// a run from both halves, so that an error in one estimate counts for half. With
+// more runs, more shards would have to build the whole lists.
+func (p Plan) Shards(n int) [][]Job {
+	if n == 1 {
+		return [][]Job{p.whole()}
+	}
+	runs := p.divide(p.whole(), 2*n)
+	for i := range n {
+		runs[i] = slices.Concat(runs[i], runs[n+i])
+	}
+	return runs[:n]
+}
+
+// cut makes the jobs short enough for the threads to end together and for
+// checkpoints to lose little, and puts them in the order to run.
+func (p Plan) cut(jobs []Job, threads int) []Job {
+	const shortest = 1e7
+	total := p.Cost(jobs...)
+	share := 200 * jobCost * int64(p.top())
+	if threads > 1 {
+		share = min(share, total/int64(16*threads))
+	}
+	jobs = slices.Concat(p.divide(jobs, 1+int(total/max(share, shortest)))...)
+	slices.Reverse(jobs)
+	return jobs
+}
