@@ -73,8 +73,7 @@ func TestHRefuses(t *testing.T) {
 	for n, want := range map[*big.Int]string{
 		nil:                                 "H: n is nil",
 		big.NewInt(-1):                      "H: n must not be negative, got -1",
-		new(big.Int).SetUint64(1e19 + 1):    "H: n must be at most 1e",
-		new(big.Int).Lsh(big.NewInt(1), 64): "H: n must be at most 1e",
+		new(big.Int).Lsh(big.NewInt(1), 70): "H: n must be at most 1e21",
 	} {
 		if _, err := solver.H(t.Context(), n); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("H(%v): got %v, want %q", n, err, want)

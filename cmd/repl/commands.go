@@ -57,7 +57,7 @@ With no arguments it is a prompt, or evaluates piped input statement by statemen
 	root.Flags().StringArrayVarP(&cells, "eval", "e", nil, "evaluate `CODE` as one cell and print its value; may be repeated")
 	root.Flags().SetInterspersed(false) // what follows the script's name is the script's
 	root.AddCommand(runCommand(), judgeCommand(), kernelCommand())
-	root.AddCommand(vetCommand(), fmtCommand())
+	root.AddCommand(vetCommand(), fmtCommand(), sumCommand())
 	return root
 }
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bezout-lab/bezout/internal/session"
+	"github.com/bezout-lab/bezout/internal/statedir"
 	"github.com/bezout-lab/bezout/kernel"
 )
 
@@ -40,7 +40,7 @@ func kernelCommand() *cobra.Command {
 
 func serveKernel(cmd *cobra.Command, args []string) error {
 	// Listen first: Jupyter connects about 12 ms after launch and, if refused, only 100 to 200 ms later.
-	k, err := kernel.Listen(args[0], kernel.Options{Log: cmd.ErrOrStderr(), StateDir: session.DefaultStateDir()})
+	k, err := kernel.Listen(args[0], kernel.Options{Log: cmd.ErrOrStderr(), StateDir: statedir.Path()})
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,23 +15,6 @@ import (
 
 	"github.com/bezout-lab/bezout/internal/compile/syntax"
 )
-
-// DefaultStateDir is the folder for the user's history and journals, or "" if
-// there is no home folder.
-func DefaultStateDir() string {
-	base := os.Getenv("XDG_STATE_HOME")
-	if !filepath.IsAbs(base) && runtime.GOOS == "windows" {
-		base = os.Getenv("LocalAppData")
-	}
-	if !filepath.IsAbs(base) {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return ""
-		}
-		base = filepath.Join(home, ".local", "state")
-	}
-	return filepath.Join(base, "bezout")
-}
 
 // A journal is a script that holds every input of a session. An input is written
 // as a comment before it runs, and becomes code once it has succeeded. So

@@ -11,11 +11,13 @@ import (
 	"strings"
 
 	"golang.org/x/mod/module"
+
+	"github.com/bezout-lab/bezout/internal/statedir"
 )
 
 // modulesDir holds the go.mod in which %get lists what it has downloaded, for all sessions.
 func modulesDir() string {
-	if dir := DefaultStateDir(); dir != "" {
+	if dir := statedir.Path(); dir != "" {
 		return filepath.Join(dir, "modules")
 	}
 	return ""

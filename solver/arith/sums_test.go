@@ -132,6 +132,9 @@ func TestSquarefreeMatchesDirectSum(t *testing.T) {
 
 func TestSumsRefusePastTheirLimit(t *testing.T) {
 	for name, sum := range sums {
+		if name == "H" { // its limit is past uint64
+			continue
+		}
 		if _, err := sum(t.Context(), 1e19+1); err == nil || !strings.Contains(err.Error(), "at most 1e1") {
 			t.Errorf("%s: got %v, want an error that names the limit", name, err)
 		}

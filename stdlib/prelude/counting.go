@@ -5,37 +5,38 @@ import (
 
 	"github.com/bezout-lab/bezout/internal/exact"
 	"github.com/bezout-lab/bezout/internal/run/task"
+	"github.com/bezout-lab/bezout/internal/sums"
 	"github.com/bezout-lab/bezout/solver/arith"
 )
 
 // Mertens is the sum of the Möbius function μ(k) over k from 1 to n.
 //
-// n may be from 0 to 1e19. The time grows as n^(2/3), and the work is shared
-// among all threads.
+// n may be from 0 to 1e21. The time grows as n^(2/3), and the work is shared
+// among all threads. A long call saves its progress, as H does.
 //
 //	> mertens(1e9)
 //	-222
 //
 //help:group counting
 func Mertens(n Int) Int {
-	sum, err := arith.Mertens(task.Context(), sizeArgument("mertens", n, arith.MaxMobiusN))
-	checkNamed("mertens", err)
-	return exact.FromInt64(sum)
+	return longSum("mertens", n)
+}
+
+func longSum(function string, n Int) Int {
+	return exact.FromBig(task.Must(sums.Call(task.Context(), function, n.Big(), task.Current().Stderr)))
 }
 
 // TotientSum is the sum of Euler's function φ(k) over k from 1 to n.
 //
-// n may be from 0 to 1e18. The time grows as n^(2/3), and the work is shared
-// among all threads.
+// n may be from 0 to 1e21. The time grows as n^(2/3), and the work is shared
+// among all threads. A long call saves its progress, as H does.
 //
 //	> totientSum(1e9)
 //	303963551173008414
 //
 //help:group counting
 func TotientSum(n Int) Int {
-	sum, err := arith.TotientSum(task.Context(), sizeArgument("totientSum", n, arith.MaxN))
-	checkNamed("totientSum", err)
-	return exact.FromBig(sum)
+	return longSum("totientSum", n)
 }
 
 // Squarefree counts the k from 1 to n that no square above 1 divides.

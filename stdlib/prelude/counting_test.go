@@ -30,7 +30,7 @@ func TestCountingAndArithmeticRefuseBadInput(t *testing.T) {
 	huge := Pow(n(10), n(75001))
 	for want, call := range map[string]func(){
 		"mertens: n must not be negative, got -1":     func() { Mertens(n(-1)) },
-		"totientSum: n must be at most 1e18":          func() { TotientSum(n(1e18 + 1)) },
+		"totientSum: n must be at most 1e21":          func() { TotientSum(huge) },
 		"squarefree: n must be at most 1e19":          func() { Squarefree(huge) },
 		"primes: n must be at most 1e11":              func() { Primes(n(1e12)) },
 		"mobiusTable: n must not be negative":         func() { MobiusTable(n(-1)) },

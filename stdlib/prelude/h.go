@@ -1,18 +1,13 @@
 package prelude
 
-import (
-	"github.com/bezout-lab/bezout/internal/exact"
-	"github.com/bezout-lab/bezout/internal/run/task"
-	"github.com/bezout-lab/bezout/solver"
-)
-
 // H counts the winning positions of Bézout's game with a + b ≤ n.
 //
 // A position is two coprime piles a, b > 0, and (a, b) and (b, a) both count.
 // This is the function of Project Euler problem 787.
 //
-// n may be from 0 to 1e18. The time grows as n^(2/3), and the work is shared
-// among all threads.
+// n may be from 0 to 1e21. The time grows as n^(2/3), and the work is shared
+// among all threads. A long call saves its progress each minute, and the same call
+// resumes it; repl sum spreads one over machines.
 //
 //	> H(100)
 //	2043
@@ -21,5 +16,5 @@ import (
 //
 //help:group games
 func H(n Int) Int {
-	return exact.FromBig(task.Must(solver.H(task.Context(), n.Big())))
+	return longSum("H", n)
 }

@@ -11,6 +11,10 @@
 //
 // That times the prime counts, multiplicative sums and factoring instead. It also
 // needs primecount and gp on the PATH.
+//
+//	go run ./internal/cmd/bench -shards 64 [-max 16]
+//
+// That times the largest H in shards and with checkpoints, beside one plain run.
 package main
 
 import (
@@ -24,7 +28,7 @@ import (
 
 type options struct {
 	largest, textbook int // powers of ten
-	runs              int
+	runs, shards      int
 	primes            bool
 }
 
@@ -34,6 +38,7 @@ func main() {
 	flag.IntVar(&o.textbook, "textbook", 13, "time the textbook program up to this power of ten")
 	flag.IntVar(&o.runs, "runs", 5, "runs of each program, or fewer if it is slow")
 	flag.BoolVar(&o.primes, "primes", false, "time primes, multiplicative sums and factoring, and not H")
+	flag.IntVar(&o.shards, "shards", 0, "time the largest H in this many shards, and no other")
 	flag.Parse()
 	if flag.NArg() > 0 || o.largest < smallest || o.runs < 1 {
 		flag.Usage()
@@ -53,6 +58,9 @@ func bench(o options) error {
 	defer func() { _ = os.RemoveAll(dir) }()
 	if o.primes {
 		return benchPrimes(os.Stdout, dir, o.runs)
+	}
+	if o.shards > 0 {
+		return benchShards(os.Stdout, dir, o.largest, o.shards)
 	}
 	p, err := build(dir, runtime.GOMAXPROCS(0))
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/peterh/liner"
 
 	"github.com/bezout-lab/bezout/internal/session"
+	"github.com/bezout-lab/bezout/internal/statedir"
 )
 
 const (
@@ -42,7 +43,7 @@ func RunPrompt(version string) error {
 	}
 	defer k.close()
 	options := c.options(k.in, os.Args[0])
-	options.StateDir, options.OnTerminal, options.Attended = session.DefaultStateDir(), true, true
+	options.StateDir, options.OnTerminal, options.Attended = statedir.Path(), true, true
 	p := prompt{console: c, session: session.New(options), keyboard: k}
 	defer p.session.Close()
 	p.editor = &editor{console: c, keyboard: k, complete: p.session.Complete}

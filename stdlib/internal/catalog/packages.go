@@ -15,6 +15,7 @@ const (
 var Public = []string{
 	Module + "/solver",
 	Module + "/solver/arith",
+	Module + "/solver/arith/longsum",
 	Module + "/solver/game",
 	Module + "/solver/guess",
 	Module + "/solver/ntheory",

@@ -211,7 +211,7 @@ var Docs = []catalog.Doc{
 		Group:     "games",
 		Signature: "H(n Int) Int",
 		Summary:   "H counts the winning positions of Bézout's game with a + b ≤ n.",
-		Text:      "H counts the winning positions of Bézout's game with a + b ≤ n.\n\nA position is two coprime piles a, b > 0, and (a, b) and (b, a) both count.\nThis is the function of Project Euler problem 787.\n\nn may be from 0 to 1e18. The time grows as n^(2/3), and the work is shared\namong all threads.",
+		Text:      "H counts the winning positions of Bézout's game with a + b ≤ n.\n\nA position is two coprime piles a, b > 0, and (a, b) and (b, a) both count.\nThis is the function of Project Euler problem 787.\n\nn may be from 0 to 1e21. The time grows as n^(2/3), and the work is shared\namong all threads. A long call saves its progress each minute, and the same call\nresumes it; repl sum spreads one over machines.",
 		Example:   "> H(100)\n2043\n> H(1e9)\n202642367520564145",
 	},
 	{
@@ -219,7 +219,7 @@ var Docs = []catalog.Doc{
 		Group:     "counting",
 		Signature: "mertens(n Int) Int",
 		Summary:   "mertens is the sum of the Möbius function μ(k) over k from 1 to n.",
-		Text:      "mertens is the sum of the Möbius function μ(k) over k from 1 to n.\n\nn may be from 0 to 1e19. The time grows as n^(2/3), and the work is shared\namong all threads.",
+		Text:      "mertens is the sum of the Möbius function μ(k) over k from 1 to n.\n\nn may be from 0 to 1e21. The time grows as n^(2/3), and the work is shared\namong all threads. A long call saves its progress, as H does.",
 		Example:   "> mertens(1e9)\n-222",
 	},
 	{
@@ -227,7 +227,7 @@ var Docs = []catalog.Doc{
 		Group:     "counting",
 		Signature: "totientSum(n Int) Int",
 		Summary:   "totientSum is the sum of Euler's function φ(k) over k from 1 to n.",
-		Text:      "totientSum is the sum of Euler's function φ(k) over k from 1 to n.\n\nn may be from 0 to 1e18. The time grows as n^(2/3), and the work is shared\namong all threads.",
+		Text:      "totientSum is the sum of Euler's function φ(k) over k from 1 to n.\n\nn may be from 0 to 1e21. The time grows as n^(2/3), and the work is shared\namong all threads. A long call saves its progress, as H does.",
 		Example:   "> totientSum(1e9)\n303963551173008414",
 	},
 	{

@@ -6,6 +6,7 @@ import (
 	internal_run_task "github.com/bezout-lab/bezout/internal/run/task"
 	solver "github.com/bezout-lab/bezout/solver"
 	solver_arith "github.com/bezout-lab/bezout/solver/arith"
+	solver_arith_longsum "github.com/bezout-lab/bezout/solver/arith/longsum"
 	solver_game "github.com/bezout-lab/bezout/solver/game"
 	solver_guess "github.com/bezout-lab/bezout/solver/guess"
 	solver_ntheory "github.com/bezout-lab/bezout/solver/ntheory"
@@ -64,6 +65,13 @@ var Packages = catalog.Packages{
 	{Path: "github.com/bezout-lab/bezout/solver/arith/internal/crt", Name: "crt", Symbols: []catalog.Symbol{}},
 	{Path: "github.com/bezout-lab/bezout/solver/arith/internal/mobius", Name: "mobius", Symbols: []catalog.Symbol{}},
 	{Path: "github.com/bezout-lab/bezout/solver/arith/internal/multsum", Name: "multsum", Symbols: []catalog.Symbol{}},
+	{Path: "github.com/bezout-lab/bezout/solver/arith/longsum", Name: "longsum", Symbols: []catalog.Symbol{
+		{Name: "Checkpoints", Value: (*solver_arith_longsum.Checkpoints)(nil)},
+		{Name: "NewPlan", Value: solver_arith_longsum.NewPlan},
+		{Name: "ParsePlan", Value: solver_arith_longsum.ParsePlan},
+		{Name: "Plan", Value: (*solver_arith_longsum.Plan)(nil)},
+		{Name: "Sum", Value: solver_arith_longsum.Sum},
+	}},
 	{Path: "github.com/bezout-lab/bezout/solver/game", Name: "game", Symbols: []catalog.Symbol{
 		{Name: "Bezout", Value: solver_game.Bezout},
 		{Name: "Big", Value: (*solver_game.Big)(nil)},

@@ -1,6 +1,7 @@
 package mobius
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 	"sort"
@@ -165,7 +166,10 @@ func (p Plan) cut(jobs []Job, threads int) []Job {
 	if threads > 1 {
 		share = min(share, total/int64(16*threads))
 	}
-	jobs = slices.Concat(p.divide(jobs, 1+int(total/max(share, shortest)))...)
-	slices.Reverse(jobs)
-	return jobs
+	var short []Job
+	for _, j := range jobs { // one by one, so that a resumed sum keeps those that are short already
+		short = append(short, slices.Concat(p.divide([]Job{j}, max(1, int(p.Cost(j)/max(share, shortest))))...)...)
+	}
+	slices.SortStableFunc(short, func(a, b Job) int { return cmp.Compare(b.First, a.First) })
+	return short
 }

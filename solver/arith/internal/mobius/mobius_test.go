@@ -253,3 +253,12 @@ func BenchmarkRow(b *testing.B) {
 		return sum
 	})
 }
+
+func BenchmarkTotients(b *testing.B) {
+	n, _ := big.NewFloat(*checkedN).Uint64()
+	for b.Loop() {
+		if _, err := Totients.At(b.Context(), "", n); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

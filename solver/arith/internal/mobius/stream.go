@@ -104,6 +104,15 @@ func (s *Stream) At(ctx context.Context, label string, n uint64) (*big.Int, erro
 	return s.Finish(ctx, label, p, State{new(big.Int), p.whole()}, nil)
 }
 
+// AtBig is At for 0 ≤ n ≤ MaxN.
+func (s *Stream) AtBig(ctx context.Context, label string, n *big.Int) (*big.Int, error) {
+	if n.IsUint64() {
+		return s.At(ctx, label, n.Uint64())
+	}
+	p := s.Plan(n, 0)
+	return s.Finish(ctx, label, p, State{new(big.Int), p.whole()}, nil)
+}
+
 // Plan returns a variant of the plan for 0 ≤ n ≤ MaxN.
 func (s *Stream) Plan(n *big.Int, variant int) Plan {
 	return newPlan(sizeOf(n), s.wanted, uint64(variant))
@@ -112,7 +121,7 @@ func (s *Stream) Plan(n *big.Int, variant int) Plan {
 // A State is a sum under way: a number, to which the values of some jobs are yet to be added.
 type State struct {
 	Sum  *big.Int `json:"sum"`
-	Left []Job    `json:"left"`
+	Left []Job    `json:"left,omitempty"`
 }
 
 // Finish returns the sum that the state leads to. If reached is not nil, it gets

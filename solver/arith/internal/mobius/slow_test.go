@@ -1,0 +1,199 @@
+package mobius
+
+import (
+	"flag"
+	"math/big"
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/bezout-lab/bezout/solver/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/internal/wide"
+)
+
+var (
+	checkedN      = flag.Float64("n", 1e13, "the size of the sum whose shards are checked")
+	checkedShards = flag.String("shards", "0,20000,70000,99999", "which of its 100,000 shards")
+)
+
+// A slowSum finds the values of the totient sum's jobs from their definition, with
+// no floats, windows, lists or wheel sieve, and with nothing allowed to overflow.
+type slowSum struct {
+	n      *big.Int
+	listed uint64
+	phi    []uint32 // up to K
+	primes []uint64
+	counts [sieve.Primorial]uint64
+	gaps   [sieve.Primorial]uint8 // to the next rough number
+	mobius map[uint64][]int8      // by block
+}
+
+func newSlowSum(n *big.Int, l Limits) *slowSum {
+	s := &slowSum{n: n, listed: l.Listed * sieve.CellSpan, mobius: map[uint64][]int8{}}
+	s.primes = slices.Collect(sieve.Primes(wide.Sqrt(l.Sieved*sieve.CellSpan + 1<<21)))
+	s.phi = make([]uint32, quo(n, l.Sieved*sieve.CellSpan).Uint64()+1)
+	for d := 1; d < len(s.phi); d++ {
+		s.phi[d] += uint32(d)
+		for k := 2 * d; k < len(s.phi); k += d {
+			s.phi[k] -= s.phi[d]
+		}
+	}
+	isRough := func(n uint64) bool { return wide.GCD(n, sieve.Primorial) == 1 }
+	for r := range uint64(sieve.Primorial) {
+		if s.counts[r] = s.counts[max(r, 1)-1]; isRough(r) {
+			s.counts[r]++
+		}
+		for s.gaps[r] = 1; !isRough(r + uint64(s.gaps[r])); {
+			s.gaps[r]++
+		}
+	}
+	return s
+}
+
+func quo(n *big.Int, d uint64) *big.Int { return new(big.Int).Quo(n, new(big.Int).SetUint64(d)) }
+
+func (s *slowSum) count(y uint64) uint64 {
+	return y/sieve.Primorial*s.counts[sieve.Primorial-1] + s.counts[y%sieve.Primorial]
+}
+
+func (s *slowSum) next(n uint64) uint64 { return n + uint64(s.gaps[n%sieve.Primorial]) }
+
+// sieved is μ′ on [lo, hi), by multiplying up the primes of each number.
+func (s *slowSum) sieved(lo, hi uint64) []int8 {
+	products, mu := slices.Repeat([]int64{1}, int(hi-lo)), make([]int8, hi-lo)
+	for _, p := range s.primes {
+		for i := (p - lo%p) % p; p > 13 && p*p < hi && i < hi-lo; i += p {
+			products[i] *= -int64(p)
+		}
+		for i := (p*p - lo%(p*p)) % (p * p); p > 13 && i < hi-lo; i += p * p {
+			products[i] = 0
+		}
+	}
+	for n := s.next(max(lo, 1) - 1); n < hi; n = s.next(n) {
+		switch product := products[n-lo]; {
+		case product == 0:
+		case product == int64(n), product < 0 && product != -int64(n):
+			mu[n-lo] = 1
+		default:
+			mu[n-lo] = -1
+		}
+	}
+	return mu
+}
+
+func (s *slowSum) mu(n uint64) int64 {
+	block := s.mobius[n>>20]
+	if block == nil {
+		block = s.sieved(n>>20<<20, (n>>20+1)<<20)
+		s.mobius[n>>20] = block
+	}
+	return int64(block[n%(1<<20)])
+}
+
+func (s *slowSum) value(j Job) *big.Int {
+	const block = 1 << 25
+	sum := new(big.Int)
+	for lo := j.First * sieve.CellSpan; lo < j.End*sieve.CellSpan; lo += block {
+		mu := s.sieved(lo, min(lo+block, j.End*sieve.CellSpan))
+		sums := make([]int32, len(mu)+1) // of μ′ before each number
+		for i, step := range mu {
+			sums[i+1] = sums[i] + int32(step)
+		}
+		if j.After == 0 {
+			sum.Add(sum, s.weighted(lo, sums))
+		}
+		for k := j.After + 1; k <= j.Last; k++ {
+			terms := s.terms(k, lo, sums)
+			sum.Sub(sum, terms.Mul(terms, big.NewInt(int64(s.phi[k]))))
+		}
+	}
+	return sum
+}
+
+// weighted is Σ μ′(g)·W(N/g) over a block, where W(y) = Σ μ(d)·Q(y/d).
+func (s *slowSum) weighted(lo uint64, sums []int32) *big.Int {
+	sum, hi, divisors := new(big.Int), lo+uint64(len(sums)-1), wheelDivisors(nil)
+	for g, end := s.next(max(lo, 1)-1), uint64(0); g < hi; g = s.next(end) {
+		y := quo(s.n, g)
+		end = min(hi-1, new(big.Int).Quo(s.n, y).Uint64())
+		for _, d := range divisors {
+			q := quo(y, d.d)
+			q.Mul(q, new(big.Int).Add(q, big.NewInt(1))).Rsh(q, 1)
+			sum.Add(sum, q.Mul(q, big.NewInt(d.mu*int64(sums[end+1-lo]-sums[g-lo]))))
+		}
+	}
+	return sum
+}
+
+// terms is a block's share of −M′(x) for x = N/k, as the package's comment writes it.
+func (s *slowSum) terms(k, lo uint64, sums []int32) *big.Int {
+	x, hi := quo(s.n, k), lo+uint64(len(sums)-1)
+	low, high := new(big.Int).SetUint64(1<<64-1), new(big.Int).Rsh(x, 64).Uint64()
+	words, v := [2]uint64{high, low.And(low, x).Uint64()}, new(big.Int).Sqrt(x).Uint64()
+	over := func(d uint64) uint64 { q, _ := bits.Div64(words[0], words[1], d); return q }
+	upTo := func(y uint64) int64 { return int64(sums[min(max(y+1, lo), hi)-lo]) }
+
+	past := min(v, over(hi))
+	sum := wide.Sum{}.PlusScaled(s.count(past), upTo(hi)).PlusScaled(s.count(v), -upTo(v))
+	for n := s.next(past); n <= v && over(n) >= lo; n = s.next(n) {
+		q := over(n)
+		if sum = sum.Plus(upTo(q)); n < s.listed {
+			sum = sum.PlusScaled(s.count(q), s.mu(n))
+		}
+	}
+	for n := max(lo, s.listed); n < hi && n <= v; n++ {
+		sum = sum.PlusScaled(s.count(over(n)), upTo(n)-upTo(n-1))
+	}
+	total := sum.Big()
+	if lo == 0 {
+		total.Sub(total, big.NewInt(1))
+		for n := uint64(1); k*n < uint64(len(s.phi)); n = s.next(n) {
+			turns, rest := new(big.Int).QuoRem(quo(x, n), big.NewInt(sieve.Primorial), new(big.Int))
+			turns.Mul(turns, big.NewInt(int64(s.count(sieve.Primorial)))).Add(turns, big.NewInt(int64(s.count(rest.Uint64()))))
+			total.Add(total, turns.Mul(turns, big.NewInt(s.mu(n))))
+		}
+	}
+	return total
+}
+
+func (s *slowSum) check(t *testing.T, p Plan, jobs []Job) {
+	want := new(big.Int)
+	for _, j := range jobs {
+		want.Add(want, s.value(j))
+	}
+	got, err := Totients.Finish(t.Context(), "", p, State{new(big.Int), jobs}, nil)
+	if err != nil || got.Cmp(want) != 0 {
+		t.Errorf("%+v, jobs %v: got %v, %v; want %v", p, jobs, got, err, want)
+	}
+	t.Logf("jobs %v: %v", jobs, want)
+}
+
+// At 1e21 a shard takes minutes and 6 GB:
+//
+//	go test ./solver/arith/internal/mobius -run ShardsMatch -v -timeout 0 -args -n 1e21 -shards 0,99999
+func TestShardsMatchSlowMethod(t *testing.T) {
+	n, _ := big.NewFloat(*checkedN).Int(nil)
+	p := Totients.Plan(n, 0)
+	slow, count := newSlowSum(n, p.Limits), min(100_000, int(p.top()/100))
+	shards := p.Shards(count)
+	for number := range strings.SplitSeq(*checkedShards, ",") {
+		shard, err := strconv.Atoi(number)
+		if err != nil {
+			t.Fatal(err)
+		}
+		slow.check(t, p, shards[shard*count/100_000])
+	}
+}
+
+// The first k have the x that pass 64 bits, and the unlisted terms. These jobs are
+// a few cells wide, at the limits. A large u and short lists keep them quick.
+func TestFirstQuotientsMatchSlowMethod(t *testing.T) {
+	n := new(big.Int).Sub(MaxN, big.NewInt(123456789123456789))
+	p := makePlan(sizeOf(n), 8e6, 0, 2e14, 100)
+	root, far := p.n.sqrt()/sieve.CellSpan, p.above(p.Listed)/sieve.CellSpan
+	jobs := []Job{{0, 1, 0, 70}, {p.Listed - 1, p.Listed + 1, 0, 70}, {root / 2, root/2 + 2, 0, 70}, {root, root + 1, 0, 70},
+		{p.Near, p.Near + 2, 0, 70}, {far - 1, far + 2, 0, 70}, {1 << 18, 1<<18 + 2, 300_000, 301_000}}
+	newSlowSum(n, p.Limits).check(t, p, jobs)
+}
