@@ -21,9 +21,10 @@ type band struct {
 // band returns the given terms. Rows take at least the k up to minTurn, and
 // those that are longer than shortRow.
 func (e *engine) band(j Job, l *list, after, last, minTurn uint64, shortRow float64) band {
-	clamp := func(k uint64) int { return int(e.rank[min(max(k, j.After), j.Last)]) }
+	most := min(j.Last, e.n.over(after)/max(1, e.Step)) // a larger k goes by pairs
+	clamp := func(k uint64) int { return int(e.rank[max(min(k, most), j.After)]) }
 	// n ≤ √(N/k) bounds kn by √(NK), and k from below.
-	width := min(float64(last), math.Sqrt(e.n.float()*float64(e.top()))) - float64(after)
+	width := min(float64(last), math.Sqrt(e.n.float()*float64(e.lastUnpaired+1))) - float64(after)
 	least := max(uint64(0.999*float64(after)*float64(after)/e.n.float()), after/(e.Listed*sieve.CellSpan))
 	turn := uint64(max(l.share*width/shortRow, math.Sqrt(l.share*float64(after)*100/float64(e.wanted))))
 	return band{e, l, after, last, clamp(least), clamp(max(least, turn, minTurn)), clamp(j.Last)}
@@ -48,7 +49,12 @@ func (b *band) columns() iter.Seq[column] {
 		for i := first; i < end; i++ {
 			n, top := uint64(b.list.values[i]), uint64(len(b.rank)-1)
 			lo := max(b.turn, int(b.rank[min(b.after/n, top)]))
-			hi := min(b.end, int(b.rank[min(b.last/n, b.n.over(n*n), top)]))
+			y := b.n.quotient(n)
+			last := min(b.last/n, y.over(n), top)
+			if !b.isInRows(y, last) {
+				last = b.lastInRows(y)
+			}
+			hi := min(b.end, int(b.rank[last]))
 			if lo < hi && !yield(column{i, lo, hi}) {
 				return
 			}

@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/internal/wide"
 )
 
 // Estimated cycles, which balance the jobs and drive the progress reports.
@@ -14,7 +15,8 @@ const (
 	sieveCost    = 0.7 // for each integer sieved
 	nearCost     = 6   // more, for each near integer
 	farCost      = 30  // for each far value of kn
-	termCost     = 1.6
+	termCost     = 2
+	pairCost     = 1.4
 	wideCost     = 2.4 // more, for a term whose x is past floatLimit
 	unlistedCost = 24  // more, for a term whose n is past the lists
 	jobCost      = 20  // for each k of each job
@@ -49,24 +51,45 @@ func (p Plan) passCycles(cell uint64) int64 {
 
 // termCycles is the cost of the terms before the given cell, for k up to last.
 func (p Plan) termCycles(cell, last uint64) int64 {
+	if cell == 0 {
+		return 0
+	}
 	q := cell * sieve.CellSpan
-	return int64(10*termCost*p.terms(q, last)+10*wideCost*p.terms(q, min(last, p.n.over(floatLimit)))) / 10
+	tenths := 10*termCost*p.terms(q, last) + 10*wideCost*p.terms(q, min(last, p.n.over(floatLimit)))
+	if p.Step > 0 {
+		// Each k has ln(v/rowLimit)·N/k² pairs (n, g), of which 1 in 55 are rough and of one sign.
+		pairs, widePairs := 3*p.logTail(p.unpaired(), last)/110, 2*p.logTail(wide.Sqrt(floatLimit/p.Step), last)/55
+		tenths += 10*pairCost*pairs + 10*wideCost*min(pairs, widePairs)
+	}
+	return int64(tenths / 10)
 }
 
-// terms is about the number with quotients below q and k up to last. The least
-// such quotient is a = √(N/last), and the integral over k of √(N/k) − N/kq is
-// 2·(N/a − (N/q)·(1 + ln(q/a))).
+// terms is about the number in rows with quotients below q and k up to last. A k
+// has √(N/k) − N/kq of them, less √(N/k) − N/(Step·k²) if it has pairs.
 func (p Plan) terms(q, last uint64) uint64 {
+	if p.Step > 0 {
+		last = min(last, q/p.Step)
+	}
 	if last == 0 {
 		return 0
 	}
 	least := p.n.quotient(last).sqrt()
-	if q <= least {
+	count := 2 * p.logTail(least, q)
+	if first := max(1, p.unpaired()); last > first {
+		all := 2 * (p.n.over(least) - p.n.over(p.n.quotient(first).sqrt()))
+		count += (p.n.over(first) - p.n.over(last)) / p.Step
+		count -= min(count, all)
+	}
+	return p.kept(count)
+}
+
+// logTail is the integral of ln(x/a)·N/x² from a up to b: N/a − (N/b)·(1 + ln(b/a)).
+func (p Plan) logTail(a, b uint64) uint64 {
+	if a = max(a, 1); b <= a {
 		return 0
 	}
-	all := p.n.over(least)
-	later, _ := bits.Mul64(p.n.over(q)<<8, (1<<logBits+ln(q)-ln(least))<<(56-logBits))
-	return p.kept(2 * (all - min(all, later)))
+	later, _ := bits.Mul64(p.n.over(b)<<8, (1<<logBits+ln(b)-ln(a))<<(56-logBits))
+	return p.n.over(a) - min(p.n.over(a), later)
 }
 
 // kept is how many of so many pairs (k, n) have a wanted k and a rough n.

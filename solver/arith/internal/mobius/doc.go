@@ -10,7 +10,8 @@
 // The pair (k, n) is a term. Its quotient N/(kn) is below u unless kn ≤ K, and
 // those few terms are put in last. Each of the others is added up when the sieve
 // passes its quotient: from a table indexed by the quotient while that is near
-// (up to about √N), and from one indexed by kn once it is far.
+// (up to about √N), and from one indexed by kn once it is far. Where k is so
+// large that the quotient hardly moves with it, a Stream sums by parts: see pairs.go.
 //
 // No table outlives the sieve's passing, so memory is O(N^⅓). A job sums μ′ over
 // one range alone, and its result is linear in those values: jobs are independent,

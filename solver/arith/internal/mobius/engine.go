@@ -25,7 +25,9 @@ type engine struct {
 	primes *sieve.Sieve
 	lists  *[3]list
 
-	// The wanted k, each with x = N/k and v = √x.
+	lastUnpaired uint64
+
+	// The wanted k, each with x = N/k and v = √x. Past lastUnpaired, v is its rowLimit.
 	k      []uint32
 	v      []uint64
 	xFloat []float64 // x + ½, exact if x < floatLimit
@@ -47,7 +49,7 @@ const pollEvery = 1 << 14
 
 // newEngine prepares for the given jobs. If wanted is not nil, the terms of the other k are left out.
 func newEngine(m *work.Meter, p Plan, jobs []Job, wanted func(k uint64) bool) (e *engine, err error) {
-	e = &engine{Plan: p, meter: m, primes: sieve.New(p.Sieved)}
+	e = &engine{Plan: p, meter: m, primes: sieve.New(p.Sieved), lastUnpaired: p.unpaired()}
 	if e.lists, err = newLists(m, e.primes, p.listsFor(jobs)); err != nil {
 		return nil, err
 	}
@@ -57,7 +59,11 @@ func newEngine(m *work.Meter, p Plan, jobs []Job, wanted func(k uint64) bool) (e
 	for k := uint64(1); k <= top && (k%pollEvery != 0 || m.Add(0)); k++ {
 		if wanted == nil || wanted(k) {
 			x := e.n.quotient(k)
-			e.k, e.v, e.xFloat = append(e.k, uint32(k)), append(e.v, x.sqrt()), append(e.xFloat, x.float()+0.5)
+			v := x.over(p.Step * k)
+			if k <= e.lastUnpaired {
+				v = x.sqrt()
+			}
+			e.k, e.v, e.xFloat = append(e.k, uint32(k)), append(e.v, v), append(e.xFloat, x.float()+0.5)
 		}
 		e.rank[k] = int32(len(e.k))
 	}
@@ -80,8 +86,8 @@ func (e *engine) each(n int, do func(w *worker, job int)) ([]*worker, error) {
 	return workers, err
 }
 
-// run returns M′(N/k) for 1 ≤ k ≤ K, and M′(u−1). It shows every cell to one
-// observer, which observe makes for the job.
+// run returns M′(N/k) for 1 ≤ k ≤ K, and M′(u−1), under a plan with no pairs. It
+// shows every cell to one observer, which observe makes for the job.
 func run(m *work.Meter, p Plan, observe func(Job) observer) (top []int64, total int64, err error) {
 	jobs := p.cut(p.whole(), m.Threads())
 	e, err := newEngine(m, p, jobs, nil)
@@ -156,10 +162,10 @@ func (e *engine) rootsBelow(j Job, limit uint64) (lo, hi int) {
 	return lo + sort.Search(hi-lo, func(i int) bool { return e.v[lo+i] < limit }), hi
 }
 
-// addCorners subtracts M′(v)·C(v) where s holds v.
+// addCorners subtracts M′(v)·C(v) where s holds v. A k with pairs leaves that to addUnsieved.
 func (w *worker) addCorners(j Job, s *sieve.Segment) {
 	lo, hi := s.Bounds()
-	for i, end := w.rootsBelow(j, hi); i < end && w.v[i] >= lo; i++ {
+	for i, end := w.rootsBelow(j, hi); i < end && w.v[i] >= lo && uint64(w.k[i]) <= w.lastUnpaired; i++ {
 		sum, count := s.SumAndCount(w.v[i])
 		w.sums[i] -= sum * count
 	}
@@ -169,7 +175,8 @@ func (w *worker) addCorners(j Job, s *sieve.Segment) {
 // for kn ≤ K. If v lies past them too, that cancels against M′(v)·C(v).
 func (w *worker) carry(j Job, total int64) {
 	last := w.above(j.End)
-	for i, end := w.rootsBelow(j, j.End*sieve.CellSpan); i < end && (i%pollEvery != 0 || w.meter.Add(0)); i++ {
+	first, end := w.rootsBelow(j, j.End*sieve.CellSpan)
+	for i := min(first, int(w.rank[max(j.After, w.lastUnpaired)])); i < end && (i%pollEvery != 0 || w.meter.Add(0)); i++ {
 		w.sums[i] += total * sieve.Count(min(w.v[i], last/uint64(w.k[i])))
 	}
 }
@@ -197,11 +204,16 @@ func (w *worker) addUnlisted(j Job, s *sieve.Segment) {
 	}
 }
 
-// addUnsieved adds what belongs to no cell: the formula's 1, and μ′(n)·C(x/n) for kn ≤ K.
+// addUnsieved adds what belongs to no cell: the formula's 1, μ′(n)·C(x/n) for
+// kn ≤ K, and M′(v)·C(v) for a k with pairs, whose v is listed.
 func (w *worker) addUnsieved(j Job) {
 	top := w.top()
 	for i := w.rank[j.After]; i < w.rank[j.Last] && w.goOn(uint64(i)); i++ {
 		k, sum := uint64(w.k[i]), int64(-1)
+		if k > w.lastUnpaired {
+			v := w.n.quotient(k).sqrt()
+			sum -= int64(w.lists[0].rank(v)-w.lists[1].rank(v)) * sieve.Count(v)
+		}
 		for l := range w.lists[:2] {
 			list := &w.lists[l]
 			for _, n := range list.values[:list.rank(top/k)] {

@@ -27,7 +27,7 @@ func threadedMeter(t *testing.T) *work.Meter { return work.NewMeter(t.Context(),
 // randomPlan reaches with a small n the branches that only a huge one would.
 func randomPlan(random *rand.Rand, n uint64) Plan {
 	power := func(lo, hi float64) uint64 { return uint64(math.Pow(float64(n), lo+(hi-lo)*random.Float64())) }
-	return makePlan(size{0, n}, power(0.2, 0.55), power(0.45, 0.65), power(0.5, 0.8), 100)
+	return makePlan(size{0, n}, 100, power(0.2, 0.55), power(0.45, 0.65), power(0.5, 0.8), 0)
 }
 
 // inShards is the sum of the shards' values, each from an engine of its own.
@@ -97,6 +97,7 @@ func TestStreamMatchesSieveUnderAnyPlan(t *testing.T) {
 				n := 1 + random.Uint64N(size>>(i%12)-1)
 				runtime.GOMAXPROCS(1 + i%3)
 				p := randomPlan(random, n)
+				p.Step = min(random.Uint64N(30), p.longestStep())
 				if got, err := inShards(t, s, p, 1+i%5); err != nil || got.Cmp(big.NewInt(want[n])) != 0 {
 					t.Fatalf("%v skipping %v, plan %+v: got %v, %v; want %d", q, skip, p, got, err, want[n])
 				}
@@ -117,7 +118,7 @@ func TestPlansAgreeOnLargeSums(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, p := range []Plan{makePlan(size{0, n}, 3e4, 0, 1e7, 100), makePlan(size{0, n}, 1e6, 3e6, 3e6, 100), makePlan(size{0, n}, 1e5, 5e5, 2e7, 100)} {
+			for _, p := range []Plan{makePlan(size{0, n}, 100, 3e4, 0, 1e7, 2), makePlan(size{0, n}, 100, 1e6, 3e6, 3e6, 30), makePlan(size{0, n}, 100, 1e5, 5e5, 2e7, 0)} {
 				if got, err := inShards(t, s, p, 7); err != nil || got.Cmp(want) != 0 {
 					t.Errorf("plan %+v: got %v, %v; want %v", p, got, err, want)
 				}

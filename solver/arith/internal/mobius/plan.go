@@ -9,13 +9,14 @@ import (
 	"github.com/bezout-lab/bezout/solver/internal/wide"
 )
 
-// Limits decide which terms a sum has, and how each is found. They are in the
-// sieve's cells. Plans and checkpoints store them, and Jobs: a change to what
+// Limits decide which terms a sum has, and how each is found. All but Step are
+// in the sieve's cells. Plans and checkpoints store them, and Jobs: a change to what
 // either means needs a new version of those formats.
 type Limits struct {
 	Listed uint64 `json:"listed"` // the lists hold n below this
 	Near   uint64 `json:"near"`   // quotients below this are near
 	Sieved uint64 `json:"sieved"` // u
+	Step   uint64 `json:"step"`   // a term whose quotient is under Step·k goes by pairs
 }
 
 // A Plan divides the work for one N. It is made in integers, so that every machine makes the same.
@@ -28,34 +29,43 @@ type Plan struct {
 // MaxVariant is the last variant of a plan.
 const MaxVariant = 9
 
-// newPlan returns the fastest plan for n as variant 0. The others move every limit.
+// The factors in these plans are measured. The time hardly changes within 30% of them.
+
+// newPlan returns the fastest plan for a Stream as variant 0. The others move every limit.
 func newPlan(n size, wanted, variant uint64) Plan {
-	// The factors are measured. The time hardly changes within 30% of them.
 	third := n.cbrt() * wide.Cbrt(wanted*1e7) / 1000
-	u, root := third*third*(55+5*variant)/100, n.sqrt()
-	return makePlan(n, min(root/2, 128*wide.Sqrt(u))*(20-variant)/20, root*(18+variant)/10, u, wanted)
+	u, root := third*third*(30+3*variant)/100, n.sqrt()
+	listed := min(root/2, 160*wide.Sqrt(u)) * (20 - variant) / 20
+	return makePlan(n, wanted, listed, root*(18+variant)/10, u, 14*wanted/100-variant%2)
 }
 
-// fullPlan is the plan that finds M′ at all the large quotients.
-func fullPlan(n uint64) Plan { return newPlan(size{0, n}, 100, 0) }
+// fullPlan is the plan that finds M′ at each large quotient, and so has no pairs.
+func fullPlan(n uint64) Plan {
+	third, root := wide.Cbrt(n), wide.Sqrt(n)
+	u := third * third * 55 / 100
+	return makePlan(size{0, n}, 100, min(root/2, 128*wide.Sqrt(u)), root*18/10, u, 0)
+}
 
-// makePlan rounds limits to cells and raises them to what the formulas need:
-// √N < Near ≤ Sieved, and K < Listed.
-func makePlan(n size, listed, near, sieved, wanted uint64) Plan {
+// makePlan rounds limits to cells and moves them to what the formulas need:
+// √N < Near ≤ Sieved, K < Listed, and Step·K < Listed.
+func makePlan(n size, wanted, listed, near, sieved, step uint64) Plan {
 	cells := func(limit uint64) uint64 { return limit/sieve.CellSpan + 1 }
 	p := Plan{n: n, wanted: wanted}
 	p.Near = cells(max(near, n.sqrt()))
 	p.Sieved = max(cells(sieved), p.Near)
 	p.Listed = min(cells(max(listed, p.top())), p.Sieved)
+	p.Step = min(step, p.longestStep())
 	return p
 }
+
+func (p Plan) longestStep() uint64 { return (p.Listed*sieve.CellSpan - 1) / max(1, p.top()) }
 
 // WithLimits returns p with limits that were stored, if the engine can follow them.
 func (p Plan) WithLimits(l Limits) (Plan, error) {
 	usual := p.Sieved
 	p.Limits = l
 	if l.Sieved < usual/4 || l.Sieved > 4*usual || l.Near > l.Sieved || l.Near <= p.n.sqrt()/sieve.CellSpan ||
-		l.Listed > min(l.Sieved, 1<<31/sieve.CellSpan) || l.Listed <= p.top()/sieve.CellSpan {
+		l.Listed > min(l.Sieved, 1<<31/sieve.CellSpan) || l.Listed <= p.top()/sieve.CellSpan || l.Step > p.longestStep() {
 		return p, errors.New("its limits do not suit its sum")
 	}
 	return p, nil
@@ -68,7 +78,8 @@ func (p Plan) top() uint64 { return p.above(p.Sieved) }
 func (p Plan) above(cell uint64) uint64 { return p.n.over(max(1, cell*sieve.CellSpan)) }
 
 // A Job takes the terms with quotients in the cells [First, End), all near or all
-// far, for k in (After, Last]. Of the jobs that share those cells, one has After = 0.
+// far, for k in (After, Last]. Of the jobs that share those cells, one has After = 0. Those
+// with First = 0 also take the terms that need no sieve.
 // A job that is cut in two, either way, has the sum of the two values.
 type Job struct {
 	First uint64 `json:"first"`
@@ -113,10 +124,13 @@ func (p Plan) IsCoveredBy(jobs []Job) bool {
 
 // listsFor is how many cells of the lists the jobs read.
 func (p Plan) listsFor(jobs []Job) uint64 {
-	most := p.top()
+	most, unpaired := p.top(), p.unpaired()
 	for _, j := range jobs { // n is at most its quotient, √(N/k), and kn/k
 		k := j.After + 1
 		most = max(most, min(j.End*sieve.CellSpan, p.n.quotient(k).sqrt(), p.above(j.First)/k))
+		if j.First == 0 && j.Last > unpaired {
+			most = max(most, p.Step*j.Last)
+		}
 	}
 	return min(p.Listed, most/sieve.CellSpan+1)
 }

@@ -14,24 +14,25 @@ import (
 )
 
 var (
-	checkedN      = flag.Float64("n", 1e13, "the size of the sum whose shards are checked")
+	checkedN      = flag.Float64("n", 1e12, "the size of the sum whose shards are checked")
 	checkedShards = flag.String("shards", "0,20000,70000,99999", "which of its 100,000 shards")
 )
 
 // A slowSum finds the values of the totient sum's jobs from their definition, with
 // no floats, windows, lists or wheel sieve, and with nothing allowed to overflow.
 type slowSum struct {
-	n      *big.Int
-	listed uint64
-	phi    []uint32 // up to K
-	primes []uint64
-	counts [sieve.Primorial]uint64
-	gaps   [sieve.Primorial]uint8 // to the next rough number
-	mobius map[uint64][]int8      // by block
+	n            *big.Int
+	listed, step uint64
+	phi          []uint32 // up to K
+	primes       []uint64
+	counts       [sieve.Primorial]uint64
+	gaps         [sieve.Primorial]uint8 // to the next rough number
+	mobius       map[uint64][]int8      // by block
+	sums         []int32                // M′, as far as it was needed
 }
 
 func newSlowSum(n *big.Int, l Limits) *slowSum {
-	s := &slowSum{n: n, listed: l.Listed * sieve.CellSpan, mobius: map[uint64][]int8{}}
+	s := &slowSum{n: n, listed: l.Listed * sieve.CellSpan, step: l.Step, mobius: map[uint64][]int8{}, sums: []int32{0}}
 	s.primes = slices.Collect(sieve.Primes(wide.Sqrt(l.Sieved*sieve.CellSpan + 1<<21)))
 	s.phi = make([]uint32, quo(n, l.Sieved*sieve.CellSpan).Uint64()+1)
 	for d := 1; d < len(s.phi); d++ {
@@ -92,6 +93,13 @@ func (s *slowSum) mu(n uint64) int64 {
 	return int64(block[n%(1<<20)])
 }
 
+func (s *slowSum) mertens(n uint64) int64 {
+	for next := uint64(len(s.sums)); next <= n; next++ {
+		s.sums = append(s.sums, s.sums[next-1]+int32(s.mu(next)))
+	}
+	return int64(s.sums[n])
+}
+
 func (s *slowSum) value(j Job) *big.Int {
 	const block = 1 << 25
 	sum := new(big.Int)
@@ -135,9 +143,18 @@ func (s *slowSum) terms(k, lo uint64, sums []int32) *big.Int {
 	over := func(d uint64) uint64 { q, _ := bits.Div64(words[0], words[1], d); return q }
 	upTo := func(y uint64) int64 { return int64(sums[min(max(y+1, lo), hi)-lo]) }
 
-	past := min(v, over(hi))
-	sum := wide.Sum{}.PlusScaled(s.count(past), upTo(hi)).PlusScaled(s.count(v), -upTo(v))
-	for n := s.next(past); n <= v && over(n) >= lo; n = s.next(n) {
+	inRows, sum := v, wide.Sum{}.PlusScaled(s.count(v), -upTo(v))
+	if s.step*k > v { // the terms with small quotients, and M′(v)·C(v), all belong to the first block
+		if inRows, sum = over(s.step*k), (wide.Sum{}); lo == 0 {
+			sum = sum.PlusScaled(s.count(v), -s.mertens(v))
+			for n := s.next(inRows); n <= v; n = s.next(n) {
+				sum = sum.Plus(s.mertens(over(n))).PlusScaled(s.count(over(n)), s.mu(n))
+			}
+		}
+	}
+	past := min(inRows, over(hi))
+	sum = sum.PlusScaled(s.count(past), upTo(hi))
+	for n := s.next(past); n <= inRows && over(n) >= lo; n = s.next(n) {
 		q := over(n)
 		if sum = sum.Plus(upTo(q)); n < s.listed {
 			sum = sum.PlusScaled(s.count(q), s.mu(n))
@@ -191,7 +208,7 @@ func TestShardsMatchSlowMethod(t *testing.T) {
 // a few cells wide, at the limits. A large u and short lists keep them quick.
 func TestFirstQuotientsMatchSlowMethod(t *testing.T) {
 	n := new(big.Int).Sub(MaxN, big.NewInt(123456789123456789))
-	p := makePlan(sizeOf(n), 8e6, 0, 2e14, 100)
+	p := makePlan(sizeOf(n), 100, 8e6, 0, 2e14, 0)
 	root, far := p.n.sqrt()/sieve.CellSpan, p.above(p.Listed)/sieve.CellSpan
 	jobs := []Job{{0, 1, 0, 70}, {p.Listed - 1, p.Listed + 1, 0, 70}, {root / 2, root/2 + 2, 0, 70}, {root, root + 1, 0, 70},
 		{p.Near, p.Near + 2, 0, 70}, {far - 1, far + 2, 0, 70}, {1 << 18, 1<<18 + 2, 300_000, 301_000}}

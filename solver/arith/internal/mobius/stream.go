@@ -170,6 +170,9 @@ func (s *Stream) value(w *worker, j Job, f []int64) *big.Int {
 	for i := w.rank[j.After]; i < w.rank[j.Last]; i++ {
 		sum, w.sums[i] = sum.PlusProduct(-f[w.k[i]], w.sums[i]), 0
 	}
+	if j.First == 0 {
+		sum = w.addPairs(sum, j, f)
+	}
 	part.sum.plain = sum
 	return part.sum.big()
 }

@@ -112,15 +112,19 @@ func (w *window) sumRowGo(x float64, inverse []float64) (sum int64) {
 	return sum
 }
 
-// sumWideRow is sumRow for any x, given modulo 2^64 and as a float. The float quotient
-// is one off at most, as it is far below 2^50, and the remainder tells which way.
+// sumWideRow is sumRow for any x, given modulo 2^64 and as a float.
 func (w *window) sumWideRow(x uint64, estimate float64, values []uint32, inverse []float64) (sum int64) {
 	for i, r := range inverse[:len(values)] {
-		n, q := int64(values[i]), int64(estimate*r)
-		rest := int64(x) - q*n
-		sum += w.at(q + rest>>63 - (n-1-rest)>>63)
+		sum += w.at(corrected(int64(estimate*r), x, values[i]))
 	}
 	return sum
+}
+
+// corrected is x/n, from a float quotient q. That is one off at most, as it is far
+// below 2^50, and the remainder tells which way.
+func corrected(q int64, x uint64, n uint32) int64 {
+	rest := int64(x) - q*int64(n)
+	return q + rest>>63 - (int64(n)-1-rest)>>63
 }
 
 // addColumnGo adds to each sum the value at its x times r, under sumRowGo's bounds.

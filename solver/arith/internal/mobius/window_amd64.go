@@ -19,6 +19,13 @@ func (w *window) addColumn(sums []int64, xs []float64, r float64) {
 	}
 }
 
+func (b *block) sumRow(y float64, inverse []float64) int64 {
+	if cpu.AVX2 {
+		return sumBlockRowAVX2(b, y, inverse)
+	}
+	return b.sumRowGo(y, inverse)
+}
+
 func expand(entries []uint16, turns []uint64) {
 	if cpu.AVX2 {
 		expandAVX2(entries[:30*len(turns)+3], turns)
@@ -32,6 +39,9 @@ func addColumnAVX2(w *window, sums []int64, xs []float64, r float64)
 
 //go:noescape
 func expandAVX2(entries []uint16, turns []uint64)
+
+//go:noescape
+func sumBlockRowAVX2(b *block, y float64, inverse []float64) int64
 
 //go:noescape
 func sumRowAVX2(w *window, x float64, inverse []float64) int64

@@ -8,16 +8,16 @@
 // The step rounds by 2^−33, which floatLimit's margin allows for n < 2^31.
 #define EXPONENT 0x41300000
 
-// SETUP takes the window in DI. It leaves there the entries' address less
+// SETUP takes a window or block in DI. It leaves there the entries' address less
 // EXPONENT entries, and 2^20 − origin in each lane of Y1.
-#define SETUP \
-	MOVQ         $(1<<20), AX          \
-	SUBQ         window_origin(DI), AX \
-	VXORPD       X1, X1, X1            \
-	VCVTSI2SDQ   AX, X1, X1            \
-	VBROADCASTSD X1, Y1                \
-	ADDQ         $window_entries, DI   \
-	MOVL         $(2*EXPONENT), AX     \
+#define SETUP(origin, entries, size) \
+	MOVQ         $(1<<20), AX         \
+	SUBQ         origin(DI), AX       \
+	VXORPD       X1, X1, X1           \
+	VCVTSI2SDQ   AX, X1, X1           \
+	VBROADCASTSD X1, Y1               \
+	ADDQ         $entries, DI         \
+	MOVQ         $(size*EXPONENT), AX \
 	SUBQ         AX, DI
 
 // INDICES multiplies the eight floats at SI by Y0. It leaves their indices in
@@ -42,12 +42,15 @@
 	MOVWLZX (DI)(DX*2), DX   \
 	MOVWLZX (DI)(pair*2), pair
 
-// ENTRY loads the entry for the one float at SI into DX.
-#define ENTRY \
+// INDEX leaves the index for the one float at SI in DX, and ENTRY its entry.
+#define INDEX \
 	VMOVSD      (SI), X2   \
 	VFMADD213SD X1, X0, X2 \
-	VPEXTRD     $1, X2, DX \
-	MOVWLZX     (DI)(DX*2), DX
+	VPEXTRD     $1, X2, DX
+
+#define ENTRY \
+	INDEX \
+	MOVWLZX (DI)(DX*2), DX
 
 #define SUM(pair) \
 	ENTRIES(pair) \
@@ -59,7 +62,7 @@
 // func sumRowAVX2(w *window, x float64, inverse []float64) int64
 TEXT ·sumRowAVX2(SB), NOSPLIT, $0-48
 	MOVQ         w+0(FP), DI
-	SETUP
+	SETUP(window_origin, window_entries, 2)
 	VBROADCASTSD x+8(FP), Y0
 	MOVQ         inverse_base+16(FP), SI
 	MOVQ         inverse_len+24(FP), CX
@@ -96,6 +99,54 @@ done:
 	VZEROUPPER
 	RET
 
+#define SUMBLOCK(pair) \
+	MOVL pair, DX       \
+	SHRQ $32, pair      \
+	ADDQ (DI)(DX*8), AX \
+	ADDQ (DI)(pair*8), BX
+
+// sumBlockRowAVX2 is a block's sumRowGo.
+//
+// func sumBlockRowAVX2(b *block, y float64, inverse []float64) int64
+TEXT ·sumBlockRowAVX2(SB), NOSPLIT, $0-48
+	MOVQ         b+0(FP), DI
+	SETUP(block_origin, block_entries, 8)
+	VBROADCASTSD y+8(FP), Y0
+	MOVQ         inverse_base+16(FP), SI
+	MOVQ         inverse_len+24(FP), CX
+	XORL         AX, AX
+	XORL         BX, BX
+	SUBQ         $8, CX
+	JLT          rest
+	PCALIGN      $32
+
+eight:
+	INDICES
+	SUMBLOCK(R8)
+	SUMBLOCK(R9)
+	SUMBLOCK(R10)
+	SUMBLOCK(R11)
+	ADDQ $64, SI
+	SUBQ $8, CX
+	JGE  eight
+
+rest:
+	ADDQ $8, CX
+	JZ   done
+
+one:
+	INDEX
+	ADDQ (DI)(DX*8), AX
+	ADDQ $8, SI
+	DECQ CX
+	JNZ  one
+
+done:
+	ADDQ BX, AX
+	MOVQ AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
 #define ADD(pair, at) \
 	ENTRIES(pair)      \
 	ADDQ R12, DX       \
@@ -109,7 +160,7 @@ done:
 TEXT ·addColumnAVX2(SB), NOSPLIT, $0-64
 	MOVQ         w+0(FP), DI
 	MOVQ         window_base(DI), R12
-	SETUP
+	SETUP(window_origin, window_entries, 2)
 	VBROADCASTSD r+56(FP), Y0
 	MOVQ         sums_base+8(FP), BX
 	MOVQ         sums_len+16(FP), CX

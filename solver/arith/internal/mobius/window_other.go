@@ -6,4 +6,6 @@ func (w *window) sumRow(x float64, inverse []float64) int64 { return w.sumRowGo(
 
 func (w *window) addColumn(sums []int64, xs []float64, r float64) { w.addColumnGo(sums, xs, r) }
 
+func (b *block) sumRow(y float64, inverse []float64) int64 { return b.sumRowGo(y, inverse) }
+
 func expand(entries []uint16, turns []uint64) { expandGo(entries, turns) }
