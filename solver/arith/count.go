@@ -3,6 +3,7 @@ package arith
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/big"
 	"math/bits"
 	"slices"
@@ -11,6 +12,8 @@ import (
 	"github.com/bezout-lab/bezout/solver/internal/wide"
 	"github.com/bezout-lab/bezout/solver/internal/work"
 )
+
+const countLabel = "coprimeCount"
 
 const evalCost = 400 // a guess at the cycles for one value of a Sequence
 
@@ -23,7 +26,7 @@ const evalCost = 400 // a guess at the cycles for one value of a Sequence
 type Count struct {
 	q      Sequence
 	skip   []uint64
-	stream *mobius.Stream // if q and skip allow one
+	stream stream // if q and skip allow one
 }
 
 // CoprimeCount returns the Count for q that skips the given primes.
@@ -38,10 +41,8 @@ func CoprimeCount(q Sequence, skip ...uint64) (*Count, error) {
 		}
 	}
 	c := &Count{q: q, skip: slices.Compact(slices.Sorted(slices.Values(skip)))}
-	if p, ok := q.(QuasiPolynomial); ok && mobius.CanSkip(c.skip) {
-		if steps, ok := p.steps(); ok {
-			c.stream = mobius.NewStream(steps, c.skip)
-		}
+	if p, ok := q.(QuasiPolynomial); ok {
+		c.stream = p.stream(c.skip)
 	}
 	return c, nil
 }
@@ -58,25 +59,51 @@ func (c *Count) MaxN() uint64 {
 //
 // It takes O(n^⅓) memory, or 12·√n bytes if a prime above 13 is skipped. In
 // general it evaluates Q fewer than 2√n times, from n down, and n is at most 10^16.
-// But if Q is a QuasiPolynomial of degree 2 or less, with small coefficients and a
-// period up to 24, and no prime above 13 is skipped, then it costs what TotientSum
-// does, and n is at most MaxN.
+// But if Q is a QuasiPolynomial of degree 4 or less, with small coefficients and a
+// period up to 24, and no prime above 13 is skipped, then n is at most MaxN. It
+// then costs what TotientSum does, or for degrees 3 and 4 up to twice as much.
 func (c *Count) At(ctx context.Context, n uint64) (*big.Int, error) {
-	const label = "coprimeCount"
 	if err := work.AtMost("n", n, c.MaxN()); err != nil {
 		return nil, err
 	}
 	if c.stream != nil {
-		return c.stream.At(ctx, label, n)
+		return c.stream.At(ctx, countLabel, n)
 	}
 	// About 1.4·√n quotients have a factor other than 0.
-	m := work.NewMeter(ctx, label, mobius.FactorsCost(n, c.skip)+evalCost*1.4*float64(wide.Sqrt(n)))
+	m := work.NewMeter(ctx, countLabel, mobius.FactorsCost(n, c.skip)+evalCost*1.4*float64(wide.Sqrt(n)))
 	defer m.Close()
+	return c.addUp(m, func(visit visitor) error { return mobius.Factors(m, n, c.skip, visit) })
+}
+
+// AtPower is At where multiplying a tuple by g multiplies its size by g^power: it
+// returns Σ μ(g)·Q(⌊n/g^power⌋), for power ≥ 1.
+//
+// From power 2 up, n is at most MaxMobiusN. It takes O(n^(1/power)) time on one
+// thread, and evaluates Q about 2·n^(1/(power+1)) times, from n down.
+func (c *Count) AtPower(ctx context.Context, n uint64, power int) (*big.Int, error) {
+	if power < 1 {
+		return nil, fmt.Errorf("the power must be positive, got %d", power)
+	} else if power == 1 {
+		return c.At(ctx, n)
+	}
+	if err := work.AtMost("n", n, MaxMobiusN); err != nil {
+		return nil, err
+	}
+	power = min(power, 64) // from there on only g = 1 counts
+	m := work.NewMeter(ctx, countLabel, mobius.PowerFactorsCost(n, power)+evalCost*1.4*math.Pow(float64(n), 1/float64(power+1)))
+	defer m.Close()
+	return c.addUp(m, func(visit visitor) error { return mobius.PowerFactors(m, n, power, c.skip, visit) })
+}
+
+type visitor = func(y uint64, factor int64) bool
+
+// addUp returns Σ factor·Q(y) over what factors visits.
+func (c *Count) addUp(m *work.Meter, factors func(visitor) error) (*big.Int, error) {
 	var (
 		sum   longSum
 		value big.Int
 	)
-	err := mobius.Factors(m, n, c.skip, func(y uint64, factor int64) bool {
+	err := factors(func(y uint64, factor int64) bool {
 		c.q.Eval(&value, y)
 		sum.addProduct(&value, factor)
 		return m.Add(evalCost)

@@ -126,6 +126,51 @@ func TestQuasiPolynomialMatchesFunc(t *testing.T) {
 	}
 }
 
+func TestCubicsAndQuarticsStream(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	for i := range rounds(24) {
+		q, skip := randomQuasiPolynomial(random), slices.DeleteFunc(randomSkip(random), func(p uint64) bool { return p > 13 })
+		scale := int64(1) << random.IntN(16)
+		for r, c := range q.Numerators {
+			q.Numerators[r] = append(slices.Concat(c, numbers(0, 0))[:3], numbers(scale*(random.Int64N(9)-4), scale*int64(i%3-1))...)
+		}
+		c, n := newCount(t, q, skip...), random.Uint64N(1<<(8+i))
+		got, err := c.At(t.Context(), n)
+		want, wantErr := newCount(t, arith.Func(q.Eval), skip...).At(t.Context(), n)
+		if err != nil || wantErr != nil || got.Cmp(want) != 0 || c.MaxN() != arith.MaxN {
+			t.Fatalf("Q = %v skipping %v, up to %d: At(%d) = %v, %v; as a Func %v, %v", q, skip, c.MaxN(), n, got, err, want, wantErr)
+		}
+	}
+}
+
+func TestAtPowerMatchesItsDefinition(t *testing.T) {
+	random := rand.New(rand.NewPCG(6, 6))
+	mu, _ := plainSieve()
+	for i := range rounds(100) {
+		q, skip, power := noise(uint64(i), 70), randomSkip(random), 2+random.IntN(1+i%4*i/3)
+		root := big.NewInt(random.Int64N(1 + 1<<min(i%14, 63/power)))
+		n, want := root.Exp(root, big.NewInt(int64(power)), nil).Uint64()+random.Uint64N(3), new(big.Int)
+		if n = max(n, 1) - 1; i == 0 {
+			n, skip = 4e11, []uint64{17, 1<<61 - 1} // several blocks
+		}
+		for g := uint64(1); ; g++ {
+			y := n
+			for range power {
+				y /= g
+			}
+			if y == 0 {
+				break
+			} else if mu[g] != 0 && !slices.ContainsFunc(skip, func(p uint64) bool { return g%p == 0 }) {
+				term := eval(q, y)
+				want.Add(want, term.Mul(term, big.NewInt(int64(mu[g]))))
+			}
+		}
+		if got, err := newCount(t, q, skip...).AtPower(t.Context(), n, power); err != nil || got.Cmp(want) != 0 {
+			t.Fatalf("skipping %v: AtPower(%d, %d) = %v, %v; want %v", skip, n, power, got, err, want)
+		}
+	}
+}
+
 func TestSumWithUnitWeightsGivesQ(t *testing.T) {
 	const n = 1e8 + 7
 	q := noise(1, 150)

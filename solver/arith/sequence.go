@@ -1,6 +1,7 @@
 package arith
 
 import (
+	"context"
 	"errors"
 	"math/big"
 	"slices"
@@ -79,43 +80,54 @@ func (p QuasiPolynomial) check() error {
 	return nil
 }
 
-// steps returns the differences of p, if they are small and linear on the
+// A stream is the fast path of Count.At.
+type stream interface {
+	At(ctx context.Context, label string, n uint64) (*big.Int, error)
+}
+
+// stream returns nil unless the differences of p are small, and at most cubic on the
 // residues of a short period.
-func (p QuasiPolynomial) steps() (steps mobius.Steps, ok bool) {
+func (p QuasiPolynomial) stream(skip []uint64) stream {
 	const maxCycle, maxInitial = 1 << 12, 1 << 10
-	aboveQuadratic := func(c []*big.Int) bool {
-		return len(c) > 3 && slices.ContainsFunc(c[3:], func(c *big.Int) bool { return c.Sign() != 0 })
+	aboveQuartic := func(c []*big.Int) bool {
+		return len(c) > 5 && slices.ContainsFunc(c[5:], func(c *big.Int) bool { return c.Sign() != 0 })
 	}
-	if slices.ContainsFunc(p.Numerators, aboveQuadratic) || len(p.Initial) > maxInitial ||
+	if slices.ContainsFunc(p.Numerators, aboveQuartic) || len(p.Initial) > maxInitial || !mobius.CanSkip(skip) ||
 		p.Denominator.Cmp(big.NewInt(int64(maxCycle/len(p.Numerators)))) > 0 {
-		return steps, false
+		return nil
 	}
-	// With its rounding, the formula is a quadratic on each residue of this cycle.
-	// So is any combination of its shifts, which is 0 for good if it is for 3 cycles.
+	// With its rounding, the formula is a quartic on each residue of this cycle.
+	// So is any combination of its shifts, which is 0 for good if it is for 5 cycles.
 	cycle := len(p.Numerators) * int(p.Denominator.Int64())
 	formula := QuasiPolynomial{Numerators: p.Numerators, Denominator: p.Denominator}
 	var zero big.Int
 	formula.Eval(&zero, 0)
-	q, ok := differences(formula, &zero, max(3*cycle+2*mobius.MaxPeriod, len(p.Initial)))
+	q, ok := differences(formula, &zero, max(5*cycle+4*mobius.MaxPeriod, len(p.Initial)))
 	early, earlyOK := differences(p, new(big.Int), max(1, len(p.Initial)))
-	period := linearPeriod(q)
-	if !ok || !earlyOK || period == 0 {
-		return steps, false
+	if !ok || !earlyOK {
+		return nil
 	}
-	for r := range period {
-		steps.Value = append(steps.Value, q[r])
-		steps.Slope = append(steps.Slope, q[r+period]-q[r])
-	}
+	var steps mobius.Steps
 	for k := range early {
 		if early[k] -= q[k]; early[k] != 0 {
 			steps.Early = early[:k+1]
 		}
 	}
-	if !slices.ContainsFunc(q, func(step int64) bool { return step != 0 }) {
-		steps.Value, steps.Slope = nil, nil
+	within := func(limit int64, numbers ...[]int64) bool {
+		return !slices.ContainsFunc(slices.Concat(numbers...), func(v int64) bool { return max(v, -v) > limit })
 	}
-	tooLarge := func(v int64) bool { return max(v, -v) > mobius.MaxStep }
-	return steps, !slices.ContainsFunc(slices.Concat(steps.Value, steps.Slope, steps.Early), tooLarge)
+	if period := periodOf(q, 1); period > 0 {
+		for r := 0; r < period && !within(0, q); r++ {
+			steps.Value, steps.Slope = append(steps.Value, q[r]), append(steps.Slope, q[r+period]-q[r])
+		}
+		if within(mobius.MaxStep, steps.Value, steps.Slope, steps.Early) {
+			return mobius.NewStream(steps, skip)
+		}
+	}
+	if period := periodOf(q, 3); period > 0 && within(mobius.MaxQuarticStep, q[:4*period], steps.Early) {
+		return mobius.NewQuartic(q[:4*period], steps.Early, skip)
+	}
+	return nil
 }
 
 // differences returns s(k) − s(k−1) for k from 1 to n, with the given s(0), if
@@ -134,14 +146,17 @@ func differences(s Sequence, zero *big.Int, n int) ([]int64, bool) {
 	return q, true
 }
 
-// linearPeriod is the least period on whose residues q is linear, or 0.
-func linearPeriod(q []int64) int {
-	for m := 1; m <= mobius.MaxPeriod && 2*m < len(q); m++ {
-		k := 0
-		for k+2*m < len(q) && q[k]+q[k+2*m] == 2*q[k+m] {
-			k++
+// periodOf is the least period on whose residues q is a polynomial of the degree, or 0.
+func periodOf(q []int64, degree int) int {
+	for m := 1; m <= mobius.MaxPeriod; m++ {
+		rest := slices.Clone(q)
+		for range degree + 1 {
+			for k := range len(rest) - m {
+				rest[k] -= rest[k+m]
+			}
+			rest = rest[:len(rest)-m]
 		}
-		if k+2*m == len(q) {
+		if !slices.ContainsFunc(rest, func(d int64) bool { return d != 0 }) {
 			return m
 		}
 	}

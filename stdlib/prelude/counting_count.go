@@ -77,9 +77,9 @@ func CoprimeCount(Q any, skip ...int) *Count {
 //
 // It calls Q fewer than 2√n times, and the rest of its time grows as n^(2/3). Its
 // memory grows as n^(1/3), but is 12·√n bytes if a prime above 13 is skipped. n
-// may be from 0 to 1e16. If Q is a Formula of degree 2 or less with small
-// coefficients, and no prime above 13 is skipped, it is as fast as totientSum and
-// goes as far.
+// may be from 0 to 1e16. If Q is a Formula of degree 4 or less with small
+// coefficients, and no prime above 13 is skipped, it is about as fast as totientSum,
+// and n may be up to 1e18.
 //
 //	> coprimeCount(func(n Int) Int { return n * (n + 1) / 2 }).At(1e9)
 //	303963551173008414
@@ -95,6 +95,24 @@ func (c *Count) At(n Int) Int {
 	value, err := count.At(task.Context(), size)
 	checkNamed("At", err)
 	return exact.Add(exact.FromBig(value), c.plainAt(size))
+}
+
+// AtPower is F(n) where scaling a tuple by g scales its size by g^power.
+//
+// That is Σ μ(g)·Q(⌊n/g^power⌋). For power 2, n may be from 0 to 1e19; it calls Q
+// about 2·n^(1/3) times, and the rest of its time grows as √n. A size such as
+// a² + b² scales so (Project Euler 540). The example counts squarefree numbers.
+//
+//	> coprimeCount(func(n Int) Int { return n }).AtPower(1e12, 2)
+//	607927102274
+func (c *Count) AtPower(n Int, power int) Int {
+	count := c.found("AtPower")
+	if power == 1 {
+		return c.At(n)
+	} else if c.plain != nil {
+		task.Failf("AtPower: this Count was guessed for sizes that scale by g; make one with coprimeCount")
+	}
+	return result("AtPower")(count.AtPower(task.Context(), sizeArgument("AtPower", n, arith.MaxMobiusN), power))
 }
 
 // Sum is Σ (W(g) − W(g−1))·F(⌊n/g⌋) over g from 1 to n.

@@ -50,6 +50,9 @@ func (s Sum) plus(hi, lo uint64) Sum {
 // Mod is s modulo m, for s ≥ 0.
 func (s Sum) Mod(m uint64) uint64 { return bits.Rem64(s.hi, s.lo, m) }
 
+// Words returns the halves of s, in two's complement.
+func (s Sum) Words() (hi, lo uint64) { return s.hi, s.lo }
+
 // Big returns s as a new big.Int.
 func (s Sum) Big() *big.Int {
 	z := big.NewInt(int64(s.hi))

@@ -283,8 +283,16 @@ var Docs = []catalog.Doc{
 		Group:     "counting",
 		Signature: "Count.At(n Int) Int",
 		Summary:   "At is F(n).",
-		Text:      "At is F(n).\n\nIt calls Q fewer than 2√n times, and the rest of its time grows as n^(2/3). Its\nmemory grows as n^(1/3), but is 12·√n bytes if a prime above 13 is skipped. n\nmay be from 0 to 1e16. If Q is a Formula of degree 2 or less with small\ncoefficients, and no prime above 13 is skipped, it is as fast as totientSum and\ngoes as far.",
+		Text:      "At is F(n).\n\nIt calls Q fewer than 2√n times, and the rest of its time grows as n^(2/3). Its\nmemory grows as n^(1/3), but is 12·√n bytes if a prime above 13 is skipped. n\nmay be from 0 to 1e16. If Q is a Formula of degree 4 or less with small\ncoefficients, and no prime above 13 is skipped, it is about as fast as totientSum,\nand n may be up to 1e18.",
 		Example:   "> coprimeCount(func(n Int) Int { return n * (n + 1) / 2 }).At(1e9)\n303963551173008414",
+	},
+	{
+		Name:      "Count.AtPower",
+		Group:     "counting",
+		Signature: "Count.AtPower(n Int, power int) Int",
+		Summary:   "AtPower is F(n) where scaling a tuple by g scales its size by g^power.",
+		Text:      "AtPower is F(n) where scaling a tuple by g scales its size by g^power.\n\nThat is Σ μ(g)·Q(⌊n/g^power⌋). For power 2, n may be from 0 to 1e19; it calls Q\nabout 2·n^(1/3) times, and the rest of its time grows as √n. The example counts\nthe primitive Pythagorean triples with hypotenuse a² + b² ≤ n (Project Euler 540).",
+		Example:   "> circle := func(n Int) (pairs Int) { for b := Int(1); 2*b*b < n; b++ { pairs += (isqrt(n-b*b) - b + 1) / 2 }; return }\n> coprimeCount(circle, 2).AtPower(1e6, 2)\n159139",
 	},
 	{
 		Name:      "Count.Sum",

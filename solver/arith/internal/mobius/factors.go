@@ -24,8 +24,7 @@ const (
 // It takes O(N^⅔) time. If CanSkip(skip) it takes O(N^⅓) memory, and else a Table.
 func Factors(m *work.Meter, n uint64, skip []uint64, visit func(y uint64, factor int64) bool) error {
 	if n >= smallLimit && CanSkip(skip) {
-		divisors := wheelDivisors(skip)
-		return streamFactors(m, fullPlan(n), divisors, heldQuotients(n, len(divisors)), visit)
+		return streamFactors(m, fullPlan(n), skip, heldQuotients(n, len(wheelDivisors(skip))), visit)
 	}
 	t, err := NewTable(m, n, skip)
 	if err != nil {
@@ -79,11 +78,11 @@ func wheelDivisors(skip []uint64) []divisor {
 
 // streamFactors lists μ(g) for the quotients above held, of which few g share
 // one, and has the engine gather the factors of the others.
-func streamFactors(m *work.Meter, p Plan, divisors []divisor, held uint64, visit func(uint64, int64) bool) error {
-	if !listFactors(m, p.n.lo, p.n.over(held+1), divisors, visit) {
+func streamFactors(m *work.Meter, p Plan, skip []uint64, held uint64, visit func(uint64, int64) bool) error {
+	if !listFactors(m, p.n.lo, 1, p.n.over(held+1), skip, visit) {
 		return m.Err()
 	}
-	h := &heldFactors{plan: p, meter: m, divisors: divisors, factors: make([]int64, held+1)}
+	h := &heldFactors{plan: p, meter: m, divisors: wheelDivisors(skip), factors: make([]int64, held+1)}
 	top, total, err := run(m, p, func(Job) observer { return h })
 	if err != nil {
 		return err
@@ -97,16 +96,51 @@ func streamFactors(m *work.Meter, p Plan, divisors []divisor, held uint64, visit
 	return m.Err()
 }
 
-// listFactors visits the quotients of the g up to last, which must be the last g
-// with its quotient, and reports whether to go on.
-func listFactors(m *work.Meter, n, last uint64, divisors []divisor, visit func(uint64, int64) bool) bool {
-	s := sieve.New(last/sieve.CellSpan + 1)
+// PowerFactors is Factors for the quotients N/g^power, with power ≥ 2. It lists μ
+// up to the root of N, which takes time in proportion, and little memory.
+func PowerFactors(m *work.Meter, n uint64, power int, skip []uint64, visit func(y uint64, factor int64) bool) error {
+	listFactors(m, n, power, root(n, power), skip, visit)
+	return m.Err()
+}
+
+// PowerFactorsCost estimates the cycles of PowerFactors, without those of visit.
+func PowerFactorsCost(n uint64, power int) float64 { return listCost * float64(root(n, power)) }
+
+// overPower is n/g^power.
+func overPower(n, g uint64, power int) uint64 {
+	for ; power > 0 && n > 0; power-- {
+		n /= g
+	}
+	return n
+}
+
+// root is the last g with g^power ≤ n.
+func root(n uint64, power int) uint64 {
+	if power == 1 {
+		return n
+	}
+	g := uint64(math.Pow(float64(n), 1/float64(power))) + 1
+	for g > 0 && overPower(n, g, power) == 0 {
+		g--
+	}
+	return g
+}
+
+// listFactors visits the quotients n/g^power of the g up to last, which must be
+// the last g with its quotient, and reports whether to go on.
+func listFactors(m *work.Meter, n uint64, power int, last uint64, skip []uint64, visit func(uint64, int64) bool) bool {
+	s, divisors := sieve.New(last/sieve.CellSpan+1), wheelDivisors(skip)
 	// Each block starts the sieve afresh, which costs about the root of its end.
 	buffer := make([]int8, min(last, max(1<<18, 128*wide.Sqrt(last))))
 	y, end, factor := n, uint64(1), int64(0) // the g up to end have quotient y
 	for first := uint64(1); first <= last; first += uint64(len(buffer)) {
 		block := buffer[:min(uint64(len(buffer)), last+1-first)]
 		listMobius(block, first, s, divisors)
+		for _, p := range skip {
+			for i := p - 1 - (first-1)%p; i < uint64(len(block)) && sieve.Primorial%p != 0; i += p {
+				block[i] = 0
+			}
+		}
 		if !m.Add(listCost * float64(len(block))) {
 			return false
 		}
@@ -116,9 +150,9 @@ func listFactors(m *work.Meter, n, last uint64, divisors []divisor, visit func(u
 				if factor != 0 && !visit(y, factor) {
 					return false
 				}
-				y, end, factor = n/(g+1), g+1, 0
+				y, end, factor = overPower(n, g+1, power), g+1, 0
 				if y <= g && y > 0 { // larger quotients have one g each
-					end = n / y
+					end = root(n/y, power)
 				}
 			}
 		}
@@ -126,7 +160,7 @@ func listFactors(m *work.Meter, n, last uint64, divisors []divisor, visit func(u
 	return true
 }
 
-// listMobius sets block to μ(g) from g = first ≥ 1 on, and to 0 at the skipped g.
+// listMobius sets block to μ(g) from g = first ≥ 1 on, and to 0 at the multiples of the wheel's skipped primes.
 func listMobius(block []int8, first uint64, s *sieve.Sieve, divisors []divisor) {
 	clear(block)
 	for _, d := range divisors {

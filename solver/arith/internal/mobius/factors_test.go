@@ -26,7 +26,7 @@ func TestStreamedFactorsMatchRecursion(t *testing.T) {
 		}
 		// With few quotients held, the list takes several blocks.
 		p, held := randomPlan(random, n), random.Uint64N(1+wide.Sqrt(n)>>random.IntN(12))
-		err := streamFactors(threadedMeter(t), p, wheelDivisors(skip), held, func(y uint64, factor int64) bool {
+		err := streamFactors(threadedMeter(t), p, skip, held, func(y uint64, factor int64) bool {
 			got = append(got, [2]int64{int64(y), factor})
 			return true
 		})
