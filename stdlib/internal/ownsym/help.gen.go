@@ -291,8 +291,8 @@ var Docs = []catalog.Doc{
 		Group:     "counting",
 		Signature: "Count.AtPower(n Int, power int) Int",
 		Summary:   "AtPower is F(n) where scaling a tuple by g scales its size by g^power.",
-		Text:      "AtPower is F(n) where scaling a tuple by g scales its size by g^power.\n\nThat is Σ μ(g)·Q(⌊n/g^power⌋). For power 2, n may be from 0 to 1e19; it calls Q\nabout 2·n^(1/3) times, and the rest of its time grows as √n. The example counts\nthe primitive Pythagorean triples with hypotenuse a² + b² ≤ n (Project Euler 540).",
-		Example:   "> circle := func(n Int) (pairs Int) { for b := Int(1); 2*b*b < n; b++ { pairs += (isqrt(n-b*b) - b + 1) / 2 }; return }\n> coprimeCount(circle, 2).AtPower(1e6, 2)\n159139",
+		Text:      "AtPower is F(n) where scaling a tuple by g scales its size by g^power.\n\nThat is Σ μ(g)·Q(⌊n/g^power⌋). For power 2, n may be from 0 to 1e19; it calls Q\nabout 2·n^(1/3) times, and the rest of its time grows as √n. A size such as\na² + b² scales so (Project Euler 540). The example counts squarefree numbers.",
+		Example:   "> coprimeCount(func(n Int) Int { return n }).AtPower(1e12, 2)\n607927102274",
 	},
 	{
 		Name:      "Count.Sum",
