@@ -9,7 +9,10 @@ import (
 	"github.com/bezout-lab/bezout/solver/guess/internal/field"
 )
 
-const maxModularOrder = 4096
+const (
+	maxModularOrder  = 4096
+	maxRevealedOrder = 8
+)
 
 // field returns the sample's field, which is large for integers. It reports false unless the modulus is a prime below 2^63.
 func (s sample) field() (field.Field, bool) {
@@ -129,11 +132,14 @@ func (s sample) hiddenModulus(ctx context.Context) []Formula {
 	if largest.BitLen() > 63 || falls < 3 {
 		return nil
 	}
-	for _, modulus := range []*big.Int{s.revealedModulus(largest), integer(998244353), integer(1e9 + 7), integer(1e9 + 9)} {
+	for i, modulus := range []*big.Int{s.revealedModulus(largest), integer(998244353), integer(1e9 + 7), integer(1e9 + 9)} {
 		if modulus.Cmp(largest) > 0 && modulus.BitLen() <= largest.BitLen()+2 {
 			s.modulus = modulus
 			// The modulus was an unknown too.
 			for _, f := range s.modular(ctx) {
+				if r, ok := f.rule.(*recurrence); i == 0 && (!ok || len(r.first) > maxRevealedOrder) {
+					continue // it is not the recurrence that revealed the modulus
+				}
 				if f.Spare--; f.Found && f.Spare >= minSpare && s.evidence(f.Spare) >= 2*enoughBits {
 					return []Formula{f}
 				}
@@ -147,8 +153,8 @@ func (s sample) hiddenModulus(ctx context.Context) []Formula {
 // Hankel determinant of size r + 1. It returns their gcd for the least r at which
 // that passes the largest term, or else 0.
 func (s sample) revealedModulus(largest *big.Int) *big.Int {
-	const mostOrder, determinants = 8, 12
-	for size := 2; size <= mostOrder+1 && 2*size+minSpare <= len(s.terms); size++ {
+	const determinants = 12
+	for size := 2; size <= maxRevealedOrder+1 && 2*size+minSpare <= len(s.terms); size++ {
 		common := new(big.Int)
 		for end := len(s.terms); end >= max(2*size, len(s.terms)-determinants); end-- {
 			common.GCD(nil, nil, common, hankel(s.terms[end-2*size+1:end]))

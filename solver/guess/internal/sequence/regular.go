@@ -92,7 +92,9 @@ func (r *regular) grow(ctx context.Context) (spare int, ok bool) {
 		}
 	}
 	// Relations that use no earlier terms make a quasi-polynomial, which must meet its own standard.
-	return spare, slices.ContainsFunc(r.nodes, func(node subsequence) bool { return len(node.weights) > 2 && !isZero(polynomial(node.weights[2:]).top()) })
+	return spare, slices.ContainsFunc(r.nodes, func(node subsequence) bool {
+		return len(node.weights) > 2 && !isZero(polynomial(node.weights[2:]).top())
+	})
 }
 
 // addLevel adds the children of the inner nodes with the given step, by rising offset.
