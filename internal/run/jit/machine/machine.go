@@ -181,7 +181,7 @@ type Assembler interface {
 	// Checked is a signed Add, Sub or Mul that then goes to overflow if it has wrapped.
 	// It needs a dst that is not y, and for Mul not x.
 	Checked(op Op, dst, x Reg, y Operand, overflow Label)
-	// Select sets dst to one of two integers.
+	// Select sets dst to one of two integers, by a comparison of integers.
 	Select(dst Reg, c Cond, x Reg, y Operand, ifTrue, ifFalse Reg)
 
 	Jump(to Label)
