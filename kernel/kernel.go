@@ -78,14 +78,14 @@ func (k *Kernel) Serve(ctx context.Context) {
 	k.output.status(nil, "starting")
 	k.server.Start(wire.Handlers{Shell: k.requests.push, Control: k.handleControl, Stdin: k.input.deliver})
 	k.session = session.New(session.Options{
-		Stdin:         k.input,
-		Stdout:        k.output.stream("stdout"),
-		Stderr:        k.output.stream("stderr"),
-		Tips:          tipWriter{k.output},
-		Screen:        k.screen,
-		Progress:      k.output.progress,
-		StateDir:      k.options.StateDir,
-		Attended:      true,
+		Stdin:    k.input,
+		Stdout:   k.output.stream("stdout"),
+		Stderr:   k.output.stream("stderr"),
+		Tips:     tipWriter{k.output},
+		Screen:   k.screen,
+		Progress: k.output.progress,
+		StateDir: k.options.StateDir,
+		Attended: true,
 	})
 	defer k.output.flush()
 	defer k.session.Close()
