@@ -110,9 +110,6 @@ func (c *client) finish(id string) (o outcome) {
 		if m.ParentID == id && m.Content["execution_state"] == "idle" {
 			break
 		}
-		if text, _ := forms(m)["text/plain"].(string); strings.HasPrefix(text, "This code is interpreted.") {
-			continue // a hint that a slow machine brings on
-		}
 		if m.ParentID == id && m.Type != "status" && m.Type != "execute_input" {
 			o.outputs = append(o.outputs, m)
 		}
