@@ -60,9 +60,7 @@ var Totients = NewStream(Steps{Value: []int64{1}, Slope: []int64{1}}, nil)
 // invert returns f(k) for k < size, by inverting q one prime at a time. It stops short at an error.
 func invert(q Steps, skip []uint64, size uint64, err func() error) []int64 {
 	f := make([]int64, size)
-	for k := uint64(1); k < size && (k%pollEvery != 0 || err() == nil); k++ {
-		f[k] = q.At(k)
-	}
+	q.fill(f[1:], err)
 	for p := range sieve.Primes(size - 1) {
 		if p < pollEvery && err() != nil {
 			break

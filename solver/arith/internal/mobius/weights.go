@@ -23,15 +23,19 @@ const (
 // q(m·t + r + 1) = Value[r] + t·Slope[r], plus Early[k−1] where there is one.
 type Steps struct{ Value, Slope, Early []int64 }
 
-// At is q(k), for 1 ≤ k < 2^40.
-func (s Steps) At(k uint64) (q int64) {
-	if m := uint64(len(s.Value)); m > 0 {
-		q = s.Value[(k-1)%m] + int64((k-1)/m)*s.Slope[(k-1)%m]
+// fill sets zeros to q(1), q(2) and so on. It stops short at an error.
+func (s Steps) fill(q []int64, err func() error) {
+	m := len(s.Value)
+	copy(q, s.Value)
+	for k, r := m, 0; k < len(q) && m > 0 && (k%pollEvery != 0 || err() == nil); k++ {
+		q[k] = q[k-m] + s.Slope[r]
+		if r++; r == m {
+			r = 0
+		}
 	}
-	if k <= uint64(len(s.Early)) {
-		q += s.Early[k-1]
+	for k := range min(len(q), len(s.Early)) {
+		q[k] += s.Early[k]
 	}
-	return q
 }
 
 // weights is w(j) = Σ μ(d)·q(j/d), over the d that divide j and the product of
