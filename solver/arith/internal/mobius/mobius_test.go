@@ -227,6 +227,28 @@ func TestRowsDivideExactly(t *testing.T) {
 	})
 }
 
+func TestBlockRowsDivideExactly(t *testing.T) {
+	b, random := new(block), rand.New(rand.NewPCG(9, 8))
+	for i := range b.entries {
+		b.entries[i] = random.Int64()
+	}
+	cputest.EachPath(t, func(t *testing.T) {
+		for range rounds(5000) {
+			k := 100 + random.Uint64N(1<<(1+random.IntN(25)))
+			g := k + random.Uint64N(13*k)
+			y, values, inverse, want := k*g-random.Uint64N(2), make([]uint32, 1+random.IntN(40)), []float64(nil), int64(0)
+			b.origin = k - 99
+			for i := range values {
+				values[i] = uint32(g + uint64(i))
+				inverse, want = append(inverse, 1/float64(values[i])), want+b.at(int64(y/uint64(values[i])))
+			}
+			if b.sumWideRow(size{0, y}, values, inverse) != want || y < floatLimit && b.sumRow(float64(y)+0.5, inverse) != want {
+				t.Fatalf("the row of %d over %v is not %d", y, values, want)
+			}
+		}
+	})
+}
+
 // The limit of a row is its lookups alone, with the quotients known beforehand.
 func BenchmarkRow(b *testing.B) {
 	const x = 1e9 + 0.5

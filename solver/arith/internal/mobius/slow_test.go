@@ -195,7 +195,8 @@ func TestShardsMatchSlowMethod(t *testing.T) {
 	p := Totients.Plan(n, 0)
 	slow, count := newSlowSum(n, p.Limits), min(100_000, int(p.top()/100))
 	shards := p.Shards(count)
-	for number := range strings.SplitSeq(*checkedShards, ",") {
+	slow.check(t, p, []Job{{0, 1, p.top() - 20, p.top()}}) // the pairs with the largest y
+	for _, number := range strings.Fields(strings.ReplaceAll(*checkedShards, ",", " ")) {
 		shard, err := strconv.Atoi(number)
 		if err != nil {
 			t.Fatal(err)
