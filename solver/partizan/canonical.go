@@ -43,6 +43,10 @@ func (c *calculator) undominated(options []*form, s side) []*form {
 			options[0], options[i] = option, options[0]
 		}
 	}
+	for _, option := range options {
+		pair := [2]uint64{option.id, options[0].id}
+		c.compared.fetch(pair[s], pair[s.other()])
+	}
 	kept := options[:0]
 	for _, option := range options {
 		kept = c.offer(kept, s, option)

@@ -7,6 +7,8 @@ import "github.com/bezout-lab/bezout/solver/internal/search"
 type comparisons struct {
 	slots []comparison // a hash table, at most three quarters full
 	count int
+
+	fetched uint64 // keeps the compiler from dropping what fetch reads
 }
 
 // A comparison's g is doubled, and odd if f ≤ g. Its f is 0 in an empty slot.
@@ -28,6 +30,13 @@ func (t *comparisons) get(f, g uint64) (holds, known bool) {
 	}
 	s := t.slot(f, g)
 	return s.g%2 == 1, s.f != 0
+}
+
+// fetch brings a slot into the cache. Nothing waits for it, so several misses overlap.
+func (t *comparisons) fetch(f, g uint64) {
+	if t.count > 0 {
+		t.fetched += t.slots[search.Mix(f, g)&uint64(len(t.slots)-1)].f
+	}
 }
 
 func (t *comparisons) put(f, g uint64, holds bool) {

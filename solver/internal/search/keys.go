@@ -18,6 +18,8 @@ type Keys struct {
 	ends  []int     // of each key in text
 	slots []keySlot // a hash table, at most three quarters full
 	bytes atomic.Int64
+
+	fetched int // keeps the compiler from dropping reads that only fill the cache
 }
 
 type keySlot struct {
@@ -44,6 +46,31 @@ func tagOf(key []byte) uint64 {
 func (k *Keys) Number(key []byte) int {
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	return k.number(key)
+}
+
+// numberAll replaces each entry of list that is not negative, which is where a key
+// ends in text, by the key's number.
+func (k *Keys) numberAll(text []byte, list []int) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	// Reading all slots first, with no branch on them, lets their cache misses overlap.
+	start := 0
+	for _, end := range list {
+		if end >= 0 {
+			k.fetched += k.slots[Mix(tagOf(text[start:end]), 0)&uint64(len(k.slots)-1)].next
+			start = end
+		}
+	}
+	start = 0
+	for i, end := range list {
+		if end >= 0 {
+			list[i], start = k.number(text[start:end]), end
+		}
+	}
+}
+
+func (k *Keys) number(key []byte) int {
 	if 4*len(k.ends) >= 3*len(k.slots) {
 		k.grow()
 	}

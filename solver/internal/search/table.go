@@ -39,9 +39,12 @@ func (t *Table) Load(p int, position any) {
 // Options asks the rule.
 func (t *Table) Options(r *Run, p int, list []int, cutoff *Values) ([]int, error) {
 	m := &Moves{ruleCall: ruleCall{run: r}, table: t, from: p, list: list, cutoff: cutoff}
-	m.key = m.short[:]
+	m.key = m.short[:0]
 	if err := t.ask(m); err != nil {
 		return nil, err
+	}
+	if m.inParts {
+		t.keys.numberAll(m.key, m.list[len(list):])
 	}
 	return m.list, nil
 }
@@ -82,8 +85,9 @@ type Moves struct {
 	list    []int
 	cutoff  *Values
 	ignored int64 // the calls since the list was cut off, and the one that did it
+	inParts bool  // key holds all parts' keys, and list where each ends, until the rule is done
 	key     []byte
-	short   [48]byte // holds most keys
+	short   [192]byte // is enough for most
 }
 
 // From sets *position, which is zero, to the position whose moves are wanted.
@@ -93,33 +97,41 @@ func (m *Moves) From(position any) { m.table.Load(m.from, position) }
 func (m *Moves) Add(position any) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.admit(m.bytes()); m.ignored > 0 {
+	m.admit(m.bytes())
+	if m.key = m.key[:0]; m.ignored > 0 || !m.encode(reflect.ValueOf(position).Elem()) {
 		m.ignored++
-	} else if m.add(reflect.ValueOf(position).Elem()); m.err == nil && m.cutoff.Lost(m.list[len(m.list)-1]) {
+		return
+	}
+	p := m.table.keys.Number(m.key)
+	if m.list = append(room(m.list, 1), p); m.cutoff.Lost(p) {
 		m.ignored = 1
 	}
 }
 
-// AddParts keeps the move that leaves the slice of positions *parts, and then end, which is negative.
+// AddParts keeps the move that leaves the slice of positions *parts, and then end,
+// which is negative. A rule that calls it must not call Add.
 func (m *Moves) AddParts(parts any, end int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.admit(m.bytes())
 	slice := reflect.ValueOf(parts).Elem()
-	for i := range slice.Len() {
-		m.add(slice.Index(i))
+	m.inParts, m.list = true, room(m.list, slice.Len()+1)
+	for i := 0; i < slice.Len() && m.encode(slice.Index(i)); i++ {
+		m.list = append(m.list, len(m.key))
 	}
-	m.list = append(room(m.list, 1), end)
+	m.list = append(m.list, end)
 }
 
 // bytes counts the ignored moves too, so that an endless rule is always stopped.
-func (m *Moves) bytes() int64 { return m.table.Bytes() + 3*8*(int64(len(m.list))+m.ignored) }
+func (m *Moves) bytes() int64 {
+	return m.table.Bytes() + 3*(int64(len(m.key))+8*(int64(len(m.list))+m.ignored))
+}
 
-func (m *Moves) add(position reflect.Value) {
-	key, err := m.table.codec.encode(m.key[:0], position, 0)
-	if err != nil {
-		m.err, m.ignored = cmp.Or(m.err, err), m.ignored+1
-		return
+// encode appends to key, and reports whether it could.
+func (m *Moves) encode(position reflect.Value) bool {
+	key, err := m.table.codec.encode(m.key, position, 0)
+	if m.key = key; err != nil {
+		m.err = cmp.Or(m.err, err)
 	}
-	m.key, m.list = key, append(room(m.list, 1), m.table.keys.Number(key))
+	return err == nil
 }
