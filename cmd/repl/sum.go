@@ -166,7 +166,7 @@ func slurmCommand() *cobra.Command {
 		Short: "Submit the missing parts to Slurm as a job array",
 		Long: `Submit the parts that are missing or damaged as a job array. A task that fails or
 is killed is tried three times more. Every node must see DIR and this program at
-the same paths. sbatch runs in DIR, so the logs go there.`,
+the same paths. The logs go to DIR.`,
 		Example: "  repl sum slurm --wait work -- --time=2:00:00 --cpus-per-task=8 --mem=8G",
 		Args: func(c *cobra.Command, args []string) error {
 			if dash := c.ArgsLenAtDash(); dash >= 0 {

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -29,9 +30,8 @@ const arraySize = 1000
 // sbatch. With wait it returns once they have their parts or their jobs have ended.
 // The jobs go on if the context ends.
 func (f Folder) Submit(ctx context.Context, shards []int, wait bool, sbatchArgs []string, output io.Writer) error {
-	_, missing := exec.LookPath("sbatch")
-	if missing != nil {
-		return fmt.Errorf("submitting needs Slurm: %w", missing)
+	if _, err := exec.LookPath("sbatch"); err != nil {
+		return fmt.Errorf("submitting needs Slurm: %w", err)
 	}
 	repl, replErr := os.Executable()
 	dir, dirErr := filepath.Abs(f.Dir)
@@ -54,11 +54,14 @@ func (f Folder) Submit(ctx context.Context, shards []int, wait bool, sbatchArgs 
 	var waits sync.WaitGroup
 	for _, first := range slices.Sorted(maps.Keys(arrays)) {
 		args := []string{"--job-name=" + f.Plan.String(), "--array=" + ranges(arrays[first], ","), "--requeue", "--open-mode=append"}
+		if !strings.Contains(dir, `\`) { // Slurm's patterns cannot spell one, so it logs where it usually does
+			args = append(args, "--output="+filepath.Join(strings.ReplaceAll(dir, "%", "%%"), "slurm-%A_%a.out"))
+		}
 		if wait {
 			args = append(args, "--wait")
 		}
 		sbatch := exec.CommandContext(waiting, "sbatch", slices.Concat(args, sbatchArgs, []string{script, repl, dir, fmt.Sprint(first)})...)
-		sbatch.Dir, sbatch.Stdout, sbatch.Stderr = dir, output, output // the logs go where it runs
+		sbatch.Stdout, sbatch.Stderr = output, output
 		if wait {
 			if err := sbatch.Start(); err != nil {
 				return fmt.Errorf("sbatch: %w", err)

@@ -61,7 +61,7 @@ func (c *Count) MaxN() uint64 {
 // general it evaluates Q fewer than 2√n times, from n down, and n is at most 10^16.
 // But if Q is a QuasiPolynomial of degree 4 or less, with small coefficients and a
 // period up to 24, and no prime above 13 is skipped, then n is at most MaxN. It
-// then costs what TotientSum does, or for degrees 3 and 4 up to twice as much.
+// then costs what TotientSum does, or for degrees 3 and 4 two or three times as much.
 func (c *Count) At(ctx context.Context, n uint64) (*big.Int, error) {
 	if err := work.AtMost("n", n, c.MaxN()); err != nil {
 		return nil, err

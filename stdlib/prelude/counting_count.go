@@ -78,8 +78,8 @@ func CoprimeCount(Q any, skip ...int) *Count {
 // It calls Q fewer than 2√n times, and the rest of its time grows as n^(2/3). Its
 // memory grows as n^(1/3), but is 12·√n bytes if a prime above 13 is skipped. n
 // may be from 0 to 1e16. If Q is a Formula of degree 4 or less with small
-// coefficients, and no prime above 13 is skipped, it is about as fast as
-// totientSum, and n may be up to 1e18.
+// coefficients, and no prime above 13 is skipped, n may be up to 1e18, and it is
+// as fast as totientSum, or from degree 3 on about a third as fast.
 //
 //	> coprimeCount(func(n Int) Int { return n * (n + 1) / 2 }).At(1e9)
 //	303963551173008414

@@ -283,7 +283,7 @@ var Docs = []catalog.Doc{
 		Group:     "counting",
 		Signature: "Count.At(n Int) Int",
 		Summary:   "At is F(n).",
-		Text:      "At is F(n).\n\nIt calls Q fewer than 2√n times, and the rest of its time grows as n^(2/3). Its\nmemory grows as n^(1/3), but is 12·√n bytes if a prime above 13 is skipped. n\nmay be from 0 to 1e16. If Q is a Formula of degree 4 or less with small\ncoefficients, and no prime above 13 is skipped, it is about as fast as\ntotientSum, and n may be up to 1e18.",
+		Text:      "At is F(n).\n\nIt calls Q fewer than 2√n times, and the rest of its time grows as n^(2/3). Its\nmemory grows as n^(1/3), but is 12·√n bytes if a prime above 13 is skipped. n\nmay be from 0 to 1e16. If Q is a Formula of degree 4 or less with small\ncoefficients, and no prime above 13 is skipped, n may be up to 1e18, and it is\nas fast as totientSum, or from degree 3 on about a third as fast.",
 		Example:   "> coprimeCount(func(n Int) Int { return n * (n + 1) / 2 }).At(1e9)\n303963551173008414",
 	},
 	{
