@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -15,11 +14,6 @@ import (
 )
 
 var examplesDir = filepath.Join("..", "..", "examples")
-
-// advice is what a slow machine may add to any cell's output.
-var advice = regexp.MustCompile(`(?m)^This \w+ is interpreted\..*\n`)
-
-func withoutAdvice(output string) string { return advice.ReplaceAllString(output, "") }
 
 // checkOutput runs a command with base.in, if there is one, as its input, and
 // compares what it prints with base.out.
@@ -37,7 +31,7 @@ func checkOutput(t *testing.T, base string, args ...string) {
 	command := exec.Command(args[0], args[1:]...)
 	command.Stdin, command.Stderr = bytes.NewReader(input), &stderr
 	got, err := command.Output()
-	if err != nil || withoutAdvice(stderr.String()) != "" {
+	if err != nil || stderr.Len() > 0 {
 		t.Fatalf("%s: %v\n%s", args, err, &stderr)
 	}
 	if diff := cmp.Diff(strings.ReplaceAll(string(want), "\r\n", "\n"), string(got)); diff != "" {
@@ -62,9 +56,9 @@ func forEachExample(t *testing.T, pattern string, check func(t *testing.T, path,
 }
 
 func TestExampleScripts(t *testing.T) {
-	forEachExample(t, "*.bez", func(t *testing.T, path, base string) {
-		checkOutput(t, base, "repl", "run", path)
-	})
+	for _, pattern := range []string{"*.bez", "*.go"} {
+		forEachExample(t, pattern, func(t *testing.T, path, base string) { checkOutput(t, base, "repl", "run", path) })
+	}
 }
 
 func TestTheScriptsInTheReadme(t *testing.T) {
@@ -80,7 +74,7 @@ func TestTheScriptsInTheReadme(t *testing.T) {
 	for _, script := range scripts {
 		script, _, _ = strings.Cut(script, "```")
 		got, err := exec.Command("repl", "-e", script).CombinedOutput()
-		if want := script[strings.LastIndex(script, " ")+1:]; withoutAdvice(string(got)) != want {
+		if want := script[strings.LastIndex(script, " ")+1:]; string(got) != want {
 			t.Errorf("got %s, %v; want %s", got, err, want)
 		}
 	}

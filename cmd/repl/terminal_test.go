@@ -138,7 +138,7 @@ func (u *user) enters(line string) string {
 // reply returns the output up to the next first prompt.
 func (u *user) reply() string {
 	u.t.Helper()
-	return strings.TrimSpace(strings.TrimSuffix(withoutAdvice(u.sees(">>> ")), ">>> "))
+	return strings.TrimSpace(strings.TrimSuffix(u.sees(">>> "), ">>> "))
 }
 
 func (u *user) gets(line, want string) {
