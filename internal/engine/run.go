@@ -74,6 +74,7 @@ func (e *Engine) run(ctx context.Context, f func()) error {
 		e.leaveRunning(t)
 		return nil
 	}
+	<-t.Context().Done() // another goroutine's Stop may not have set the cause yet
 	cause := context.Cause(t.Context())
 	if !eventually(time.Now().Add(patience), ended) && cause == ErrInterrupted {
 		e.warnf("A library call, or the unwinding of deep recursion, will finish in the background. None of the cell's own code will run.\n")

@@ -55,8 +55,12 @@ func (u *typist) enter(cells ...string) (output string) {
 			output += "error: " + err.Error()
 		}
 	}
+	output = slowToStop.ReplaceAllString(output, "")
 	return strings.TrimSpace(strings.ReplaceAll(output, "\r\n", "\n"))
 }
+
+// slowToStop is the notice that any interrupt gets if the machine stalls just then.
+var slowToStop = regexp.MustCompile(`A library call.*will finish in the background.*\n`)
 
 // expect takes a regular expression for the whole output, in which . matches anything.
 func (u *typist) expect(code, want string) {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"sync"
 	"sync/atomic"
 
 	"github.com/bezout-lab/bezout/internal/show/display"
@@ -38,8 +39,9 @@ type Env struct {
 // A Task is one run of a cell, with every goroutine that it has started.
 type Task struct {
 	Env
-	ctx    context.Context
-	cancel context.CancelCauseFunc
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
+	stopping sync.Once
 	// attention has a bit for each thing that running code must look up for.
 	attention atomic.Int32
 	released  atomic.Pointer[chan struct{}] // is closed at the end of the latest Hold
@@ -62,8 +64,11 @@ func (t *Task) Context() context.Context { return t.ctx }
 // Stop makes each goroutine of the task exit at its next check. The first
 // cause is kept.
 func (t *Task) Stop(cause error) {
-	t.attention.Or(stopped)
-	t.cancel(cause)
+	// A goroutine that sees the flag may call Stop on its way out, before the cause is set.
+	t.stopping.Do(func() {
+		t.attention.Or(stopped)
+		t.cancel(cause)
+	})
 }
 
 // Stopped reports whether Stop has been called.
