@@ -36,6 +36,8 @@ type loop struct {
 	outer     *loop
 	depth     int
 	innermost bool
+	// hottest are the values to keep in registers at its head.
+	hottest []*ssa.Value
 	// mayCall is set if any block of it makes a call, calls if a hot one does, and alwaysCalls if each turn does.
 	mayCall, calls, alwaysCalls bool
 }

@@ -31,6 +31,7 @@ func (g *generator) sourcesOf(values []*ssa.Value) []source {
 // pass puts values in their places, where those on the stack start at the offset base. It makes the extra moves with them.
 func (g *generator) pass(values []*ssa.Value, places []ssa.Place, base int, extra ...move) {
 	var floats []move
+	extra = append(make([]move, 0, 8), extra...)
 	for i, p := range places {
 		switch from := g.sourceOf(values[i]); {
 		case p.OnStack:

@@ -57,7 +57,9 @@ type generator struct {
 	stubs []func()
 
 	state
-	entries []*state // by block
+	// entries has the state in which each block starts, once that is chosen. It points into states.
+	entries []*state
+	states  []state
 	labels  []machine.Label
 	block   *ssa.Block
 	// position is that of the value being generated; pinned has a bit for each register that it needs.
@@ -79,7 +81,8 @@ func Generate(f *ssa.Func, arch *machine.Arch, runtime Runtime) (code Code, err 
 	}()
 	g := &generator{analysis: analyse(f), Runtime: runtime, arch: arch, a: arch.New(), lastUse: make([]int32, f.Values)}
 	g.code, g.frame.homes = g.a.Buffer(), make([]int32, f.Values)
-	g.code.Code = make([]byte, 0, 16*f.Values)
+	g.states = make([]state, len(f.Blocks))
+	g.code.Code = make([]byte, 0, 32*f.Values)
 	g.function()
 	g.layOut()
 	g.final = true
@@ -92,7 +95,7 @@ func Generate(f *ssa.Func, arch *machine.Arch, runtime Runtime) (code Code, err 
 
 func (g *generator) function() (code Code) {
 	g.code.Reset()
-	g.returns, g.stubs = nil, nil
+	g.returns, g.stubs = g.returns[:0], g.stubs[:0]
 	g.entries, g.labels = make([]*state, len(g.f.Blocks)), g.labels[:0]
 	for range g.f.Blocks {
 		g.labels = append(g.labels, g.code.NewLabel())

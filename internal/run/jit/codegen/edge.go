@@ -78,11 +78,15 @@ func (g *generator) edge(from, to *ssa.Block) (moves []move) {
 
 // entryState chooses the state in which b starts: as near as may be to the present one, at the end of pred.
 func (g *generator) entryState(pred, b *ssa.Block) *state {
-	s, l := new(g.state), g.loops[b.Index]
+	s, l := &g.states[b.Index], g.loops[b.Index]
+	*s = g.state
 	var keep []*ssa.Value // in registers, if b is a loop's head
 	isHead := l != nil && l.head == b
 	if isHead {
-		keep = g.hottest(l)
+		if !g.final {
+			l.hottest = g.hottest(l)
+		}
+		keep = l.hottest
 	}
 	for r := range regs(s.used) {
 		switch v := g.held(s, r); {
@@ -114,7 +118,7 @@ func (g *generator) entryState(pred, b *ssa.Block) *state {
 			rest = append(rest, phi)
 		}
 	}
-	for _, v := range append(rest, keep...) {
+	for _, v := range slices.Concat(rest, keep) {
 		if r := g.freeRegister(s, v, 0); r != machine.NoReg && s.find(v) == machine.NoReg {
 			s.put(r, v, v.Block == b)
 		}
