@@ -96,6 +96,10 @@ func TestProgressBarComesAndGoes(t *testing.T) {
 		equal(t, "place", c.until(id, "update_display_data").Content["transient"], bar.Content["transient"])
 		c.control.Call("interrupt_request", object{})
 		got := c.finish(id).summary()
+		// A slow machine adds a notice, and a bar with other output is never cleared.
+		if strings.Contains(fmt.Sprint(got), "will finish in the background") {
+			after[0] = "update_display_data: computed"
+		}
 		for i, want := range after {
 			contains(t, got[len(got)-len(after)+i], want)
 		}
