@@ -118,6 +118,7 @@ func (c *Code) makeClosure(op *ir.Op) func(*Frame) {
 
 // Perform interprets a closure whose code is one operation, from ir.Code.Isolate.
 func Perform(c *Closure) {
+	compilations.Load()
 	t := currentThread()
 	t.guard(func() {
 		f := t.push(c, c.code.Load())

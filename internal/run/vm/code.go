@@ -45,6 +45,10 @@ type Code struct {
 	idle            sync.Pool // of *Frame
 }
 
+// compilations orders a compilation before the Go code that its result calls. Entry does
+// that too, but machine code loads it where the race detector cannot see.
+var compilations atomic.Int64
+
 type heldSlot struct {
 	slot   int
 	offset uintptr
@@ -57,6 +61,7 @@ func (r *Runtime) NewCode(source *ir.Code) *Code {
 	c.Compiled = sync.OnceValue(func() *Compiled {
 		compiled := r.Compiler.Function(c)
 		if compiled != nil {
+			compilations.Add(1)
 			c.Entry.Store(compiled.Entry)
 		}
 		return compiled
