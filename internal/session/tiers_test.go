@@ -39,6 +39,7 @@ func TestCompiledCodeStopsOnAnInterrupt(t *testing.T) {
 }
 
 func TestEveryKindOfEndlessRecursionIsStoppedInCompiledCode(t *testing.T) {
+	goroutines := runtime.NumGoroutine()
 	u := newTypistWith(t, Options{Tier: engine.AtOnce, MemoryLimit: 1<<30 - 1})
 	u.expect(`
 		var lock sync.Mutex
@@ -61,6 +62,27 @@ func TestEveryKindOfEndlessRecursionIsStoppedInCompiledCode(t *testing.T) {
 		}
 	}
 	u.expect("lock.Lock(); deferred", "0")
+	unwound := func() bool { return runtime.NumGoroutine() <= goroutines }
+	if eventually(time.Now().Add(2*time.Minute), unwound); !unwound() {
+		t.Error("a stack is still being unwound")
+	}
+}
+
+func TestGoexitMakesEachDeferredCallOnce(t *testing.T) {
+	inEachTier(t, func(t *testing.T, tier engine.Tier) {
+		newTypistWith(t, Options{Tier: tier}).expect(`var sum int
+			func add(n int) { sum += n }
+			func again() { defer add(1e6); runtime.Goexit() }
+			func plain(n int) { defer add(n); guarded(n - 1) }
+			func guarded(n int) {
+				defer func() { recover(); add(n); if n%100 == 0 { again() } }()
+				if n == 0 { runtime.Goexit() }
+				plain(n - 1)
+			}
+			done := make(chan int)
+			go func() { defer close(done); guarded(1000) }()
+			<-done; sum`, "11500500")
+	})
 }
 
 func TestOverflowCanBeAnErrorOrUnchecked(t *testing.T) {

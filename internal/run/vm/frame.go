@@ -50,6 +50,9 @@ type thread struct {
 	parked []stack.Call
 	// calling is set by a step that has pushed a frame for interpret to go on in.
 	calling bool
+	// exited is what runtime.Goexit has passed. It pops no frames, so without
+	// this each Protect would walk all those of the ones before it.
+	exited stack.Span
 }
 
 func init() { task.CurrentStack = func() task.Stack { return currentThread() } }

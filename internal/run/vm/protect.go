@@ -61,7 +61,7 @@ var ShieldReturn = sync.OnceValue(func() (address uintptr) {
 // stop handles a panic with the value v, or else runtime.Goexit, while the frames above height are still there.
 func stop(v any, height int, code *Code, list *ir.DeferList) *Unwinding {
 	t, u := currentThread(), new(Unwinding)
-	stack.Noted(height, func(words unsafe.Pointer) {
+	visited := stack.Noted(height, t.exited, func(words unsafe.Pointer) {
 		pending := (*Pending)(words)
 		var calls ir.DeferList
 		for last := &calls; pending.List != nil; pending.List = pending.List.Next { // its entries are in its frame
@@ -73,6 +73,7 @@ func stop(v any, height int, code *Code, list *ir.DeferList) *Unwinding {
 		}
 	})
 	if v == nil {
+		t.exited = visited
 		u.Finish(code, list)
 		return nil
 	}

@@ -15,25 +15,35 @@ type Call struct {
 
 func framePointer() unsafe.Pointer
 
+// A Span is a part of the stack, by the heights of its first and last links.
+type Span struct{ first, last int }
+
 // frames yields the calling goroutine's generated frames, innermost first, down to a height.
+// It jumps over skip, and returns the span from the first of those frames to where it ended.
 //
 // It follows the chain of frame pointers, in which a trampoline has a link and
 // generated code has none. The stack may move meanwhile, so places in it are heights.
-func frames(above int, yield func(r *Return, height int) bool) {
+func frames(above int, skip Span, yield func(r *Return, height int) bool) (walked Span) {
 	for link := rtype.Height(framePointer()); link > above; link = nextLink(link) {
+		if link == skip.first && skip.last > above {
+			walked.first, link = max(walked.first, link), skip.last
+		}
+		walked.last = link
 		height := link - 16
 		for r := returnAt(wordAt(height + 8)); r != nil && height > above; r = returnAt(wordAt(height + 8)) {
+			walked.first = max(walked.first, link)
 			if !yield(r, height) {
-				return
+				return walked
 			}
 			height -= r.FrameBytes
 		}
 	}
+	return walked
 }
 
 // Calls appends to calls the generated frames above a height, innermost first, until there are limit in all.
 func Calls(calls []Call, above, limit int) []Call {
-	frames(above, func(r *Return, height int) bool {
+	frames(above, Span{}, func(r *Return, height int) bool {
 		if r.Site != nil && len(calls) < limit {
 			calls = append(calls, Call{r.Site, height})
 		}
@@ -43,8 +53,9 @@ func Calls(calls []Call, above, limit int) []Call {
 }
 
 // Noted visits the noted words of the generated frames above a height, innermost first.
-func Noted(above int, visit func(words unsafe.Pointer)) {
-	frames(above, func(r *Return, height int) bool {
+// It leaves out the span that an earlier call returned, whose frames must still be there.
+func Noted(above int, visited Span, visit func(words unsafe.Pointer)) Span {
+	return frames(above, visited, func(r *Return, height int) bool {
 		if r.Noted != 0 {
 			visit(rtype.AtHeight(height - r.Noted))
 		}
