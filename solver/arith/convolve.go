@@ -53,10 +53,10 @@ func (c *Count) Sum(ctx context.Context, n uint64, w Sequence) (*big.Int, error)
 	}
 
 	basis := crt.New(modulusBits, float64(sumBits(quotients, qs, ws)))
-	t := triples{Quotients: quotients, meter: m, sums: rows, pairCost: pairCost * 2 / float64(len(basis.Primes))}
-	residues := make([]uint64, len(basis.Primes))
+	t := triples{Quotients: quotients, meter: m, sums: rows, pairCost: pairCost * 2 / float64(len(basis.Moduli))}
+	residues := make([]uint64, len(basis.Moduli))
 	for i := range residues {
-		t.modulus = basis.Primes[i]
+		t.modulus = basis.Moduli[i]
 		for _, sequence := range []*column{qs, ws, ms} {
 			sequence.reduce(m, t.modulus)
 		}

@@ -13,8 +13,8 @@ import (
 
 // MultSum returns Σ f(i) over 1 ≤ i ≤ n, for a multiplicative f: exactly, or modulo
 // a positive modulus if that is not nil. f sets z to the value at p^e. It is called
-// only with p^e ≤ n, and on the calling goroutine alone, while no other thread is at
-// work, so it may panic or end the goroutine.
+// only with p^e ≤ n, and on the calling goroutine alone. It may panic or end that
+// goroutine, which stops the other threads.
 //
 // Above 10,000, f(p) must be a polynomial in p of degree up to 64; or one of degree
 // up to 8 on each residue class of a modulus up to 120, with at most 256 coefficients
@@ -41,7 +41,7 @@ func MultSum(ctx context.Context, n uint64, f func(z *big.Int, p uint64, e int),
 
 // SigmaSum returns Σ σₖ(i) over 1 ≤ i ≤ n, where σₖ sums the k-th powers of the
 // divisors. For k = 0 it takes O(n^⅓ log n) time, and n is at most 10^24. For k from
-// 1 to MaxPower it takes O(√n) time for each 63 bits of the result, and n is at most MaxN.
+// 1 to MaxPower it takes O(k·√n) time for each 240 bits of the result, and n is at most MaxN.
 func SigmaSum(ctx context.Context, n *big.Int, k int) (*big.Int, error) {
 	if err := checkPower(k); err != nil {
 		return nil, err

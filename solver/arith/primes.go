@@ -50,8 +50,8 @@ func NthPrime(ctx context.Context, k uint64) (uint64, error) {
 type QuotientSums struct{ sums *multsum.PrimeSums }
 
 // PrimeSums returns Σ p^k over the primes up to every quotient of n, for
-// n ≤ MaxPrimeSumsN and 0 ≤ k ≤ MaxPower. It takes O(n^⅔/log n) time and 12·√n
-// bytes for each 63 bits of the sums, and refuses to take more than 8 GB.
+// n ≤ MaxPrimeSumsN and 0 ≤ k ≤ MaxPower. It takes O(n^⅔/log n) time for each 240
+// bits of the sums, and 6·√n bytes for each 30. It refuses to keep more than 8 GB.
 func PrimeSums(ctx context.Context, n uint64, k int) (*QuotientSums, error) {
 	if err := cmp.Or(work.AtMost("n", n, MaxPrimeSumsN), checkPower(k)); err != nil {
 		return nil, err

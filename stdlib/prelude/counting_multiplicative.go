@@ -78,8 +78,8 @@ func checkFunc(name string, isNil bool) {
 // SigmaSum is the sum of sigma(i, k) over i from 1 to n, so k = 0 counts divisors.
 //
 // For k = 0, n may be from 0 to 1e24, and the time grows as n^(1/3). For k from 1 to
-// 100, n may be up to 1e18, and each 63 bits of the result take time that grows as
-// √n. The work is shared among all threads.
+// 100, n may be up to 1e18, and the time grows as √n, and with the square of k.
+// The work is shared among all threads.
 //
 //	> sigmaSum(1e15, 0)
 //	34693207724724246

@@ -64,8 +64,8 @@ type PrimeSums struct {
 // NewPrimeSums sums p^k over the primes up to every quotient ⌊n/i⌋ at once.
 //
 // So k = 0 counts them. This is what Lucy's sieve gives. n may be from 0 to 1e15,
-// and k from 0 to 100. Each 63 bits of the sums take 12·√n bytes, and time that
-// grows as n^(2/3), shared among all threads. For one value, primePi and primeSum
+// and k from 0 to 100. Each 30 bits of the sums take 6·√n bytes. The time grows
+// as n^(2/3), and is shared among all threads. For one value, primePi and primeSum
 // are quicker.
 //
 //	> pi := primeSums(1e9, 0)
@@ -75,8 +75,8 @@ type PrimeSums struct {
 //help:group factors
 func NewPrimeSums(n, k Int) *PrimeSums {
 	s := &PrimeSums{n: sizeArgument("primeSums", n, arith.MaxPrimeSumsN), k: int(boundedArgument("primeSums", "k", k, arith.MaxPower))}
-	words := int64(s.k+1)*int64(exact.BitLen(n))/63 + 2
-	task.Reserve(int64(math.Sqrt(float64(s.n))), 12*words)
+	rows := int64(s.k+1)*int64(exact.BitLen(n))/30 + 1
+	task.Reserve(int64(math.Sqrt(float64(s.n))), 6*rows+40) // the rest is held only during the call
 	var err error
 	s.sums, err = arith.PrimeSums(task.Context(), s.n, s.k)
 	checkNamed("primeSums", err)

@@ -47,8 +47,13 @@ func (s Sum) plus(hi, lo uint64) Sum {
 	return Sum{hi, lo}
 }
 
-// Mod is s modulo m, for s ≥ 0.
-func (s Sum) Mod(m uint64) uint64 { return bits.Rem64(s.hi, s.lo, m) }
+// Mod is s modulo m, from 0 to m − 1.
+func (s Sum) Mod(m uint64) uint64 {
+	if int64(s.hi) < 0 {
+		return m - 1 - bits.Rem64(^s.hi, ^s.lo, m)
+	}
+	return bits.Rem64(s.hi, s.lo, m)
+}
 
 // Words returns the halves of s, in two's complement.
 func (s Sum) Words() (hi, lo uint64) { return s.hi, s.lo }

@@ -19,6 +19,9 @@ func TestSumMatchesBig(t *testing.T) {
 		if sum.Big().Cmp(want) != 0 {
 			t.Fatalf("got %v, want %v", sum.Big(), want)
 		}
+		if m := u>>random.IntN(64) | 1; sum.Mod(m) != Residue(want, m) {
+			t.Fatalf("%v modulo %d: got %d", want, m, sum.Mod(m))
+		}
 	}
 }
 

@@ -691,7 +691,7 @@ var Docs = []catalog.Doc{
 		Group:     "factors",
 		Signature: "sigmaSum(n, k Int) Int",
 		Summary:   "sigmaSum is the sum of sigma(i, k) over i from 1 to n, so k = 0 counts divisors.",
-		Text:      "sigmaSum is the sum of sigma(i, k) over i from 1 to n, so k = 0 counts divisors.\n\nFor k = 0, n may be from 0 to 1e24, and the time grows as n^(1/3). For k from 1 to\n100, n may be up to 1e18, and each 63 bits of the result take time that grows as\n√n. The work is shared among all threads.",
+		Text:      "sigmaSum is the sum of sigma(i, k) over i from 1 to n, so k = 0 counts divisors.\n\nFor k = 0, n may be from 0 to 1e24, and the time grows as n^(1/3). For k from 1 to\n100, n may be up to 1e18, and the time grows as √n, and with the square of k.\nThe work is shared among all threads.",
 		Example:   "> sigmaSum(1e15, 0)\n34693207724724246\n> sigmaSum(1e9, 1)\n822467034112360628",
 	},
 	{
@@ -755,7 +755,7 @@ var Docs = []catalog.Doc{
 		Group:     "factors",
 		Signature: "primeSums(n, k Int) *PrimeSums",
 		Summary:   "primeSums sums p^k over the primes up to every quotient ⌊n/i⌋ at once.",
-		Text:      "primeSums sums p^k over the primes up to every quotient ⌊n/i⌋ at once.\n\nSo k = 0 counts them. This is what Lucy's sieve gives. n may be from 0 to 1e15,\nand k from 0 to 100. Each 63 bits of the sums take 12·√n bytes, and time that\ngrows as n^(2/3), shared among all threads. For one value, primePi and primeSum\nare quicker.",
+		Text:      "primeSums sums p^k over the primes up to every quotient ⌊n/i⌋ at once.\n\nSo k = 0 counts them. This is what Lucy's sieve gives. n may be from 0 to 1e15,\nand k from 0 to 100. Each 30 bits of the sums take 6·√n bytes. The time grows\nas n^(2/3), and is shared among all threads. For one value, primePi and primeSum\nare quicker.",
 		Example:   "> pi := primeSums(1e9, 0)\n> fmt.Println(pi.At(1e9), pi.At(1e9/8), pi.At(100))\n50847534 7110142 25",
 	},
 	{

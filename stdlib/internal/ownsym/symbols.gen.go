@@ -107,8 +107,7 @@ var Packages = catalog.Packages{
 	{Path: "github.com/bezout-lab/bezout/solver/guess/internal/rule", Name: "rule", Symbols: []catalog.Symbol{}},
 	{Path: "github.com/bezout-lab/bezout/solver/guess/internal/sequence", Name: "sequence", Symbols: []catalog.Symbol{}},
 	{Path: "github.com/bezout-lab/bezout/solver/internal/search", Name: "search", Symbols: []catalog.Symbol{}},
-	{Path: "github.com/bezout-lab/bezout/solver/internal/sieve", Name: "sieve", Symbols: []catalog.Symbol{}},
-	{Path: "github.com/bezout-lab/bezout/solver/internal/work", Name: "work", Symbols: []catalog.Symbol{}},
+	{Path: "github.com/bezout-lab/bezout/solver/internal/wide", Name: "wide", Symbols: []catalog.Symbol{}},
 	{Path: "github.com/bezout-lab/bezout/solver/ntheory", Name: "ntheory", Symbols: []catalog.Symbol{
 		{Name: "Binomial", Value: solver_ntheory.Binomial},
 		{Name: "BinomialMod", Value: solver_ntheory.BinomialMod},

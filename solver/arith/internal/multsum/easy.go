@@ -4,7 +4,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/bezout-lab/bezout/solver/arith/internal/mobius"
+	"github.com/bezout-lab/bezout/solver/arith/internal/lanes"
 	"github.com/bezout-lab/bezout/solver/internal/wide"
 )
 
@@ -30,7 +30,7 @@ func newEasyFactor(degree int, character int64) easyFactor {
 func (f easyFactor) isMobius() bool { return f.character == 0 }
 
 // sign is χ(i), or μ at a prime.
-func (f easyFactor) sign(i uint64) int8 {
+func (f *easyFactor) sign(i uint64) int8 {
 	switch f.character {
 	case 0:
 		return -1
@@ -40,40 +40,33 @@ func (f easyFactor) sign(i uint64) int8 {
 	return f.signs[i%uint64(len(f.signs))]
 }
 
-// at is the value at i, which for μ must be prime.
-func (f easyFactor) at(m wide.Modulus, i uint64) uint64 {
+func (f easyFactor) equals(g easyFactor) bool {
+	return f.degree == g.degree && f.character == g.character
+}
+
+// at is the value at i. It is not for μ.
+func (f *easyFactor) at(m wide.Modulus, i uint64) uint64 {
+	value := min(1, m.M-1)
+	for range f.degree {
+		value = mul(m, value, i)
+	}
 	switch f.sign(i) {
 	case 0:
 		return 0
 	case 1:
-		return m.Pow(i, uint64(f.degree))
+		return value
 	}
-	return m.Sub(0, m.Pow(i, uint64(f.degree)))
+	return m.Sub(0, value)
 }
 
-// series keeps sums up to tabled at hand, if they are slow to work out.
-func (f easyFactor) series(m wide.Modulus, tabled uint64, table *mobius.Table) series {
-	switch {
-	case f.isMobius():
-		return mertens{table, (1<<62/m.M + 1) * m.M}
-	case f.character == 1 && f.degree == 0:
-		return ones{}
-	case f.character == 1 && f.degree == 1:
-		return naturals{m}
-	}
-	period := lcm(uint64(max(f.character, -f.character)), denominators(m.M, f.degree))
-	var residues []uint64
-	for r := uint64(1); r <= period; r++ {
-		if f.sign(r) != 0 {
-			residues = append(residues, r)
+// periodic is not for μ.
+func (f easyFactor) periodic(r *lanes.Ring) *periodic {
+	return newPeriodic(r, uint64(len(f.signs)), f.degree, func(_ int, m, residue uint64, degree int) uint64 {
+		if degree < f.degree {
+			return 0
 		}
-	}
-	s := &twisted{easyFactor: f, table: make([]uint64, tabled+1)}
-	s.closed = newPowerSum(m, f.degree, period, residues, func(r uint64) bool { return f.sign(r) < 0 })
-	for i := uint64(1); i <= tabled; i++ {
-		s.table[i] = m.Add(s.table[i-1], f.at(m, i))
-	}
-	return s
+		return m + uint64(f.sign(residue))
+	})
 }
 
 // easyRule is the rule that the convolution of the factors follows at primes.

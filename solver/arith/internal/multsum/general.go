@@ -1,188 +1,246 @@
 package multsum
 
 import (
+	"math"
 	"math/big"
 	"slices"
+	"sort"
 
-	"github.com/bezout-lab/bezout/solver/internal/sieve"
+	"github.com/bezout-lab/bezout/solver/arith/internal/crt"
+	"github.com/bezout-lab/bezout/solver/arith/internal/lanes"
 	"github.com/bezout-lab/bezout/solver/internal/wide"
 	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
-// A general sums any f that follows a rule: it sums each power of p in the rule
-// over the primes, combines those, and extends them to the completely multiplicative
-// function that agrees with f at primes. A walk then gives f.
+// A general serves any f that follows a rule. Its g is completely multiplicative, and
+// agrees with f at the rough primes. To extend g it needs g's sums over primes. The rule
+// is a combination of functions χ(p)·p^k, whose sums the same extension gives, so each
+// of those takes lanes too, and g takes the last ones.
 type general struct {
-	samples *samples
 	extension
-	terms []primeTerm
-	all   vector // room for withSmallPrimes
+	samples *samples
+	small   []*big.Int // f at the primes that need not follow the rule
+	terms   []*primeTerm
+	basis   *crt.Basis // for g
+	lanes   []lane
 }
 
-// A primeTerm is one degree of the rule. Its sums over primes are smaller than f's,
-// so once enough moduli have given them, the rest need only reduce them.
+// A primeTerm is one degree of the rule, less its denominator and a common factor.
 type primeTerm struct {
-	degree  int
-	classes *classes // only one, if the coefficient is the same on all
-	basis   powerBasis
-	known   []vector // modulo the first primes of the basis
+	factor *big.Int
+	tails  crt.List // by k, its sum over the primes in (limit, n/k]
 }
 
-func newGeneral(s *samples, large uint64) *general {
-	g := &general{samples: s, extension: extension{grid: newGrid(s.n, large)}}
-	if large == 0 {
-		return g
-	}
-	first := s.rule.polynomials[0]
-	for degree := range first {
-		term := primeTerm{degree: degree, classes: newClasses(1)}
-		if slices.ContainsFunc(s.rule.polynomials, func(p []*big.Int) bool { return p[degree].Cmp(first[degree]) != 0 }) {
-			term.classes = s.rule.classes
-		} else if first[degree].Sign() == 0 {
-			continue
-		}
-		term.basis = newPowerBasis(s.n, degree, term.classes)
-		g.terms = append(g.terms, term)
-	}
-	return g
+// A lane has one function modulo one number.
+type lane struct {
+	modulus     uint64
+	polynomials [][]uint64 // by residue; the coefficients that are left out are 0
+	term        *primeTerm // nil for g
+	row         int        // the modulus's place in its basis
+	weight      uint64     // of χ in the term
 }
 
-func (g *general) cost(moduli int) float64 {
-	cycles := g.sieveCost() + float64(moduli)*(g.passCost(1)+2*walkCost*float64(g.root))
-	for _, term := range g.terms {
-		cycles += float64(min(moduli, len(term.basis.Primes))) * g.passCost(term.classes.count())
+func newGeneral(s *samples, large uint64) (*general, error) {
+	g := &general{extension: extension{grid: newGrid(s.n, large)}, samples: s}
+	for i := range s.firstFitted {
+		g.small = append(g.small, new(big.Int).Set(s.values[1].at(i)))
 	}
-	return cycles
+	direct, size := s.fitsLane(s.rule.degree()), 0.0
+	if !direct {
+		size = g.sumBits()
+	}
+	if size > maxSumBits {
+		return nil, errTooLarge
+	}
+	for degree := range s.rule.degree() + 1 {
+		g.addTerm(degree, direct)
+	}
+	if g.basis = crt.New(lanes.Bits, size); direct {
+		g.basis = crt.Of(s.modulus.Uint64())
+	}
+	for row, m := range g.basis.Moduli {
+		g.lanes = append(g.lanes, lane{modulus: m, polynomials: s.rule.residues(wide.NewModulus(m)), row: row})
+	}
+	return g, nil
 }
 
-func (g *general) prepare(m *work.Meter) error { return g.start(m) }
-
-func (g *general) sum(m wide.Modulus) (uint64, error) {
-	f := g.samples.function(m)
-	onPrimes, err := g.largePrimeSums(f)
-	if err != nil {
-		return 0, err
+// addTerm writes the coefficients c of a degree as Σ weight·χ, where the weight is the
+// mean of c/χ. If f's own modulus lacks the values of χ, the term is summed exactly.
+func (g *general) addTerm(degree int, direct bool) {
+	rule, term := g.samples.rule, &primeTerm{factor: new(big.Int)}
+	var coefficients []*big.Int
+	for _, polynomial := range rule.polynomials {
+		term.factor.GCD(nil, nil, term.factor, polynomial[degree])
 	}
-	g.tabulate(f)
-	large, err := g.run(onPrimes)
-	if err != nil {
-		return 0, err
+	if term.factor.Sign() == 0 {
+		return
 	}
-	all := g.withSmallPrimes(large[0])
-	w := g.samples.newWalk(g.meter, f, nil, func(series []uint64, _ uint64) { divideGeometric(m, series, series[1]) })
-	w.small = all[0][:smallLimit(g.n)+1]
-	return w.sum(g.n, onePart, func(_ *scratch, x uint64, _ int) uint64 {
-		if x <= g.root {
-			return all[0][x]
-		}
-		return all[1][g.n/x]
-	})
-}
-
-// withSmallPrimes returns the sums over all numbers: up to each x ≤ √n, and up to each larger n/k.
-func (g *general) withSmallPrimes(large []uint64) vector {
-	m, n, primeSums, composites := g.m.M, g.n, g.primeSums[0], g.composites[0]
-	composites[0] = 1 % m // which stands for the number 1
-	accumulate(composites, m)
-	g.all = g.all.resized(2, max(g.root, g.middle)+1)
-	near, far := g.all[0][:g.root+1], g.all[1][:g.middle+1]
-	g.inPieces(1, g.root+1, func(x, end uint64) {
-		for ; x < end; x++ {
-			near[x] = trim(primeSums[(x+1)/2]+composites[(x+1)/2], m)
-		}
-	})
-	for k := uint64(1); k <= g.large; k++ {
-		far[k] = trim(large[k]+1%m, m)
+	for _, polynomial := range rule.polynomials {
+		coefficients = append(coefficients, new(big.Int).Quo(polynomial[degree], term.factor))
 	}
-	g.inPieces(g.large+1, g.middle+1, func(k, end uint64) {
-		for ; k < end; k++ {
-			far[k] = trim(primeSums[g.mirror-k]+composites[g.mirror-k], m)
-		}
-	})
-	for index, p := range sieve.WheelPrimes {
-		if p <= n {
-			g.include(near, far, p, newScaler(g.m, g.samples.values[1].residue(index, m)))
-		}
+	c := rule.classes
+	if !slices.ContainsFunc(coefficients, func(x *big.Int) bool { return x.Cmp(coefficients[0]) != 0 }) {
+		c = newClasses(1)
 	}
-	return g.all
-}
-
-// include does G(x) += f(p)·G(x/p) in rising order of x, a factor of p at a time.
-func (g *grid) include(near, far []uint64, p uint64, weight scaler) {
-	for least := uint64(1); least*p <= g.root; least *= p {
-		g.inPieces(least, min(least*p, g.root/p+1), func(quotient, end uint64) {
-			for ; quotient < end; quotient++ {
-				term, run := weight.times(near[quotient]), near[quotient*p:min(quotient*p+p, g.root+1)]
-				for i, sum := range run {
-					run[i] = trim(sum+term, weight.m)
-				}
+	size := wide.Log2(slices.MaxFunc(coefficients, (*big.Int).CmpAbs)) + primeSumBits(g.n, degree)
+	basis := crt.NewWithRoots(lanes.Bits, size, uint64(max(2, c.count())))
+	if direct && c.areReal() {
+		basis = crt.Of(g.samples.modulus.Uint64())
+	}
+	term.tails, g.terms = basis.NewList(int(g.large)+1), append(g.terms, term)
+	characters := c.characters()
+	for row, modulus := range basis.Moduli {
+		m := wide.NewModulus(modulus)
+		roots := c.roots(m)
+		share, _ := wide.InvMod(uint64(c.count()), modulus)
+		for _, exponents := range characters {
+			l := lane{modulus, make([][]uint64, c.modulus), term, row, 0}
+			for class, e := range exponents {
+				l.polynomials[c.residues[class]] = append(make([]uint64, degree), roots[e])
+				l.weight = m.Add(l.weight, m.Mul(wide.Residue(coefficients[class], modulus), roots[(len(roots)-e)%len(roots)]))
 			}
-		})
-	}
-	g.inPieces(g.middle/p+1, g.middle+1, func(k, end uint64) {
-		for x := float64(g.n / p); k < end; k++ {
-			far[k] = trim(far[k]+weight.times(near[int64(x/float64(int64(k)))]), weight.m)
-		}
-	})
-	for most := g.middle / p; most > 0; most /= p {
-		g.inPieces(most/p+1, most+1, func(k, end uint64) {
-			for ; k < end; k++ {
-				far[k] = trim(far[k]+weight.times(far[k*p]), weight.m)
-			}
-		})
-	}
-}
-
-// largePrimeSums is Σ f(p) over the rough primes up to each large quotient.
-func (g *general) largePrimeSums(f *function) (vector, error) {
-	m, total := f.m, g.newVector(1)
-	if g.large == 0 {
-		return total, nil
-	}
-	coefficients := g.samples.rule.residues(m)
-	for i := range g.terms {
-		term := &g.terms[i]
-		sums, err := g.termSums(term, m)
-		if err != nil {
-			return nil, err
-		}
-		for class, row := range sums {
-			for k, sum := range row {
-				total[0][k] = m.Add(total[0][k], m.Mul(coefficients[class][term.degree], sum))
+			if l.weight = m.Mul(l.weight, share); l.weight != 0 {
+				g.lanes = append(g.lanes, l)
 			}
 		}
 	}
-	// Small primes need not follow the rule.
-	corrections := make([]uint64, firstRough+1)
-	for p := range sieve.Primes(exceptionBound) {
-		if index := len(corrections) - 1; p > 13 {
-			correction := g.samples.values[1].residue(index, m.M)
-			for _, term := range g.terms {
-				if term.classes.has(p) {
-					correction = m.Sub(correction, m.Mul(coefficients[term.classes.of(p)][term.degree], m.Pow(p, uint64(term.degree))))
-				}
-			}
-			corrections = append(corrections, m.Add(corrections[index], correction))
-		}
-	}
-	for k := uint64(1); k <= g.large; k++ {
-		index, _ := slices.BinarySearch(g.samples.primes[:len(corrections)-1], uint32(min(g.n/k, exceptionBound)+1))
-		total[0][k] = m.Add(total[0][k], corrections[index])
-	}
-	return total, nil
 }
 
-func (g *general) termSums(term *primeTerm, m wide.Modulus) (vector, error) {
-	if len(term.known) < len(term.basis.Primes) {
-		sums, err := g.sumPowers(m, term.degree, term.classes)
-		term.known = append(term.known, sums)
+// sumBits bounds g's sums. Let |g(p)| be w(p)·p^degree. A number is m times its largest prime,
+// and a quarter of the numbers up to n/m at most are rough primes. So the sum is at most
+// 1 + n^(degree+1)·max w/4·Σ w(m)/m, where m has only primes up to √n, and few of them.
+func (g *general) sumBits() float64 {
+	rule, logN := g.samples.rule, math.Log2(float64(g.n))
+	degree := float64(rule.degree())
+	// euler is log₂ of (1 − share)^−count, which is a geometric series.
+	euler := func(share, count float64) float64 { return -count * math.Log2(max(0, 1-share)) }
+	most := rule.growth(exceptionBound) - degree*math.Log2(exceptionBound) // log₂ of max w
+	// Σ 1/p over the other primes up to √n is within 0.02 of the difference of ln ln (Rosser and Schoenfeld, 1962).
+	reciprocals := max(0, math.Log(logN/2/math.Log2(exceptionBound))) + 0.02
+	product := euler(math.Exp2(most)/exceptionBound, reciprocals*exceptionBound)
+	for i := firstRough; i < len(g.small); i++ {
+		logP := math.Log2(float64(g.samples.primes[i]))
+		w := wide.Log2(g.small[i]) - degree*logP
+		most, product = max(most, w), product+euler(math.Exp2(w-logP), 1)
+	}
+	// Or else: Σ w(p)/p is below 2·max w, and m has fewer than log₁₇ n primes.
+	byCount := (max(most, 0) + math.Log2(3)) * math.Floor(logN/math.Log2(17)-0.99)
+	return max(0, (degree+1)*logN+most-2+min(product, byCount)) + 1
+}
+
+func (g *general) cost() float64 { return g.grid.cost(passes(len(g.lanes))) }
+
+func passes(laneCount int) int { return (laneCount + lanes.Width - 1) / lanes.Width }
+
+func (g *general) exceptions() []int { return nil }
+
+func (g *general) support(index int) uint64 {
+	if index < firstRough {
+		return math.MaxUint64
+	}
+	return math.MaxUint64 &^ 0b10
+}
+
+func (g *general) series(m wide.Modulus, series []uint64, index int) {
+	if clear(series[1:]); index >= firstRough {
+		series[1] = g.samples.values[1].residue(index, m)
+		for e := 2; e < len(series); e++ {
+			series[e] = mul(m, series[e-1], series[1])
+		}
+	}
+}
+
+func (g *general) sums(meter *work.Meter, xs []uint64) (crt.List, error) {
+	sums := g.basis.NewList(len(xs))
+	if err := g.start(meter); err != nil {
 		return sums, err
 	}
-	sums := g.newVector(term.classes.count())
-	for class, row := range sums {
-		for k := 1; k < len(row); k++ {
-			row[k] = wide.Residue(term.basis.sum(g.n/uint64(k), func(i int) uint64 { return term.known[i][class][k] }), m.M)
+	large := sort.Search(len(xs), func(i int) bool { return xs[i] <= g.limit })
+	g.points = xs[large:]
+	for pass := range slices.Chunk(g.lanes, lanes.Width) {
+		g.setLanes(pass)
+		v, atLimit, err := g.run()
+		if err != nil {
+			return sums, err
+		}
+		if pass[0].term != nil {
+			g.addTails(pass, g.primeTails(v, atLimit))
+		}
+		if pass[len(pass)-1].term != nil {
+			continue
+		}
+		onPrimes := g.ruleTails(pass)
+		g.ring.AddConstant(onPrimes, atLimit)
+		g.carryBelow(onPrimes, len(g.primes))
+		g.ring.AddEach(v, onPrimes)
+		g.ring.AddConstant(v, g.ring.One)
+		at := make([]lanes.Vec, large, len(xs))
+		for i := range at {
+			at[i] = v[g.n/xs[i]]
+		}
+		at = append(at, g.atPoints...)
+		for i, l := range pass {
+			if l.term == nil {
+				g.ring.Residues(sums.Rows[l.row], at, i)
+			}
 		}
 	}
-	return sums, nil
+	return sums, meter.Err()
+}
+
+// setLanes makes the functions of a pass the extension's.
+func (g *general) setLanes(pass []lane) {
+	var moduli []uint64
+	period, terms := 1, 1
+	for _, l := range pass {
+		moduli, period = append(moduli, l.modulus), max(period, len(l.polynomials))
+		terms = max(terms, len(l.polynomials[1%len(l.polynomials)]))
+	}
+	g.setFunction(newPeriodic(lanes.NewRing(moduli), uint64(period), terms-1, func(i int, _, residue uint64, degree int) uint64 {
+		if polynomial := pass[i].polynomials[int(residue)%len(pass[i].polynomials)]; degree < len(polynomial) {
+			return polynomial[degree]
+		}
+		return 0
+	}))
+	first := slices.IndexFunc(pass, func(l lane) bool { return l.term == nil })
+	for i := firstRough; first >= 0 && i < len(g.small); i++ {
+		value := g.ring.From(func(_ int, m uint64) uint64 { return wide.Residue(g.small[i], m) })
+		copy(g.values[i][first:], value[first:])
+	}
+}
+
+// addTails adds each character's sums to those of its term.
+func (g *general) addTails(pass []lane, tails []lanes.Vec) {
+	inPieces(g.meter, 1, len(tails), func(first, end int) {
+		residues := make([]uint32, end-first)
+		for i, l := range pass {
+			if l.term == nil {
+				return
+			}
+			g.ring.Residues(residues, tails[first:end], i)
+			row := l.term.tails.Rows[l.row][first:]
+			for k, residue := range residues {
+				row[k] = uint32((uint64(row[k]) + l.weight*uint64(residue)) % l.modulus)
+			}
+		}
+	})
+}
+
+// ruleTails is Σ g(p) over the primes in (limit, n/k], in the lanes of g.
+func (g *general) ruleTails(pass []lane) []lanes.Vec {
+	tails := make([]lanes.Vec, g.large+1)
+	inPieces(g.meter, 1, len(tails), func(first, end int) {
+		residues, sums := make([]uint64, end-first), make([]lanes.Vec, end-first)
+		for _, term := range g.terms {
+			for i, l := range pass {
+				if l.term == nil {
+					term.tails.Reduce(residues, first, wide.NewModulus(l.modulus))
+					g.ring.SetResidues(sums, residues, i)
+				}
+			}
+			scale := g.ring.From(func(_ int, m uint64) uint64 { return g.samples.rule.over(term.factor, wide.NewModulus(m)) })
+			g.ring.AddScaled(tails[first:end], sums, 1, scale)
+		}
+	})
+	return tails
 }

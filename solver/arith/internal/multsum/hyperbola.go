@@ -1,282 +1,234 @@
 package multsum
 
 import (
-	"context"
 	"math"
-	"math/big"
-	"math/bits"
+	"slices"
+	"sort"
 	"sync"
 
 	"github.com/bezout-lab/bezout/solver/arith/internal/crt"
-	"github.com/bezout-lab/bezout/solver/arith/internal/mobius"
+	"github.com/bezout-lab/bezout/solver/arith/internal/lanes"
 	"github.com/bezout-lab/bezout/solver/internal/wide"
 	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
-// A series is a function whose running sums are known. It gives any word that has
-// the right residue, many at a time.
-type series interface {
-	// values sets out to the values from first on.
-	values(out []uint64, first uint64)
-	// sums sets out to the sums up to each v.
-	sums(out, vs []uint64)
+// A convolution is that of up to two easy factors, on the numbers of a wheel.
+type convolution struct {
+	meter   *work.Meter
+	factors []easyFactor
+	wheel   []uint64
+	common  bool     // the factors are a common pair, and the wheel is 2
+	mertens *mertens // if one is μ
 }
 
-func sumAt(s series, v uint64) uint64 {
-	var out [1]uint64
-	s.sums(out[:], []uint64{v})
-	return out[0]
+// A series is a factor in lanes.
+type series struct {
+	values, sums func(out []lanes.Vec, xs []uint64)
+	table        []lanes.Vec // of sums, by rank
 }
 
-// ones is the series 1.
-type ones struct{}
-
-func (ones) values(out []uint64, _ uint64) {
-	for i := range out {
-		out[i] = 1
+// stepCost is the cycles of a hyperbola for each i.
+func (c convolution) stepCost() float64 {
+	if c.common {
+		return commonCost
 	}
+	return hyperbolaCost
 }
 
-func (ones) sums(out, vs []uint64) { copy(out, vs) }
-
-// naturals is the series i.
-type naturals struct{ m wide.Modulus }
-
-func (naturals) values(out []uint64, first uint64) {
-	for i := range out {
-		out[i] = first + uint64(i)
-	}
-}
-
-func (s naturals) sums(out, vs []uint64) {
-	for i, v := range vs {
-		hi, lo := bits.Mul64((v+1)/2, v|1)
-		if out[i] = lo; hi != 0 {
-			out[i] = s.m.Reduce(hi%s.m.M, lo)
+// sums returns its sums up to each of the falling xs.
+func (c convolution) sums(basis *crt.Basis, xs []uint64) (crt.List, error) {
+	list := basis.NewList(len(xs))
+	for first := 0; first < len(basis.Moduli); first += lanes.Width {
+		moduli := basis.Moduli[first:min(first+lanes.Width, len(basis.Moduli))]
+		r, sums := lanes.NewRing(moduli), make([]lanes.Vec, len(xs))
+		switch len(c.factors) {
+		case 0:
+			r.AddConstant(sums, r.One)
+		case 1:
+			c.series(r, c.factors[0]).sums(sums, xs)
+		default:
+			c.newHyperbola(r, xs).addTo(sums)
+		}
+		if err := c.meter.Err(); err != nil {
+			return list, err
+		}
+		for lane := range moduli {
+			r.Residues(list.Rows[first+lane], sums, lane)
 		}
 	}
+	return list, nil
 }
 
-// twisted is the series χ(i)·i^k.
-type twisted struct {
-	easyFactor
-	closed *powerSum
-	table  []uint64 // the first sums
-}
-
-func (s *twisted) value(i uint64) uint64 {
-	if i < uint64(len(s.table)) {
-		return s.closed.m.Sub(s.table[i], s.table[i-1])
+func (c convolution) series(r *lanes.Ring, f easyFactor) *series {
+	if !f.isMobius() {
+		g := f.periodic(r)
+		return &series{values: g.values, sums: g.summed(c.wheel).sums}
 	}
-	return s.at(s.closed.m, i)
-}
-
-func (s *twisted) values(out []uint64, first uint64) {
-	for i := range out {
-		out[i] = s.value(first + uint64(i))
-	}
-}
-
-func (s *twisted) sums(out, vs []uint64) {
-	for i, v := range vs {
-		if v < uint64(len(s.table)) {
-			out[i] = s.table[v]
-		} else {
-			out[i] = s.closed.at(v)
+	const bias = 1 << 31 // keeps M positive
+	t, unbias := c.mertens, r.NewPolynomials([][]lanes.Vec{{r.Sub(lanes.Vec{}, r.Ratio(bias, 1))}, {r.One}})
+	inLanes := func(at func(x uint64) int64) func([]lanes.Vec, []uint64) {
+		return func(out []lanes.Vec, xs []uint64) {
+			var (
+				biased [batch]uint64
+				which  [batch]uint32
+			)
+			for first := 0; first < len(xs); first += batch {
+				part := xs[first:min(first+batch, len(xs))]
+				for i, x := range part {
+					biased[i] = uint64(bias + at(x))
+				}
+				r.Evaluate(out[first:], unbias, which[:], biased[:len(part)])
+			}
 		}
 	}
+	return &series{values: inLanes(func(i uint64) int64 { return t.at(i) - t.at(i-1) }), sums: inLanes(t.at)}
 }
 
-// mertens is the series μ, at the quotients of its table.
-type mertens struct {
-	*mobius.Table
-	bias uint64 // a multiple of the modulus that keeps sums positive
-}
-
-func (s mertens) values(out []uint64, first uint64) {
-	before := s.At(first - 1)
-	for i := range out {
-		now := s.At(first + uint64(i))
-		out[i], before = s.bias+uint64(now-before), now
-	}
-}
-
-func (s mertens) sums(out, vs []uint64) {
-	for i, v := range vs {
-		out[i] = s.bias + uint64(s.upTo(v))
-	}
-}
-
-func (s mertens) upTo(v uint64) int64 {
-	if v > s.Root {
-		v = s.Len + 1 - s.N/v
-	}
-	return s.At(v)
-}
-
-// A pair is the Dirichlet convolution of two series. By the hyperbola method its sum up to v is
+// A hyperbola sums the convolution of two series up to several x, as
 //
-//	Σ a(i)·B(v/i) + b(i)·A(v/i) − A(√v)·B(√v),  over i ≤ √v.
-type pair struct {
-	m     wide.Modulus
-	meter *work.Meter
-	a, b  series
-	// exact keeps, for the next modulus, the parts that two words can hold.
-	exact *sync.Map
+//	Σ a(i)·B(x/i) + b(i)·A(x/i) − A(√x)·B(√x),  over i ≤ √x.
+//
+// The x share each batch of i with its values.
+type hyperbola struct {
+	convolution
+	ring    *lanes.Ring
+	numbers wheel
+	a, b    *series
+	// Up to tabled, x/i goes to commonTerms, or else to the tables of the series.
+	tabled uint64
+	rank   []uint32 // how many numbers are at most each of those x/i
+	third  lanes.Vec
+	xs     []uint64
 }
 
 const (
-	// partSteps is the number of i in a part of a sum, which takes a millisecond or so.
-	partSteps     = 1 << 17
-	hyperbolaCost = 12 // cycles for each i
+	hyperbolaCost = 30      // cycles for each i
+	jobSteps      = 1 << 16 // the i in a job
+	maxTabled     = 1 << 20 // past this, a cache miss costs more than a closed form
 )
 
-func parts(v uint64) int { return int(wide.Sqrt(v)/partSteps) + 1 }
-
-// A scratch is one thread's room for part.
-type scratch struct{ quotients, values, sums [256]uint64 }
-
-// part is one of the parts of the sum up to v.
-func (p pair) part(s *scratch, v uint64, part int) uint64 {
-	root := wide.Sqrt(v)
-	first, end := max(1, uint64(part)*partSteps), min(root+1, uint64(part+1)*partSteps)
-	p.meter.Add(hyperbolaCost * float64(end-first))
-	var total uint64
-	if sum, ok := p.exact.Load([2]uint64{v, first}); ok {
-		total = wide.Residue(sum.(*big.Int), p.m.M)
-	} else if sum, ok := p.commonTerms(v, first, end); ok {
-		p.exact.Store([2]uint64{v, first}, sum.Big())
-		total = wide.Residue(sum.Big(), p.m.M)
-	} else {
-		total = p.terms(s, v, first, end)
+func (c convolution) newHyperbola(r *lanes.Ring, xs []uint64) *hyperbola {
+	h := &hyperbola{convolution: c, ring: r, numbers: newWheel(c.wheel, 1), xs: xs, a: c.series(r, c.factors[0])}
+	if h.b = h.a; !c.factors[1].equals(c.factors[0]) {
+		h.b = c.series(r, c.factors[1])
 	}
-	if part == 0 {
-		total = p.m.Sub(total, dot{}.plus(sumAt(p.a, root), sumAt(p.b, root)).mod(p.m))
+	if c.common {
+		h.tabled, h.third = commonLimit, r.Ratio(1, 3)
+		return h
 	}
-	return total
+	if len(xs) > 1 { // one x alone has no x/i so small
+		h.tabled = min(uint64(math.Pow(float64(xs[0]), 0.44)), maxTabled)
+	}
+	h.rank = make([]uint32, h.tabled+1)
+	for t := range h.rank {
+		h.rank[t] = uint32(h.numbers.count(uint64(t)))
+	}
+	for _, s := range slices.Compact([]*series{h.a, h.b}) {
+		s.table = make([]lanes.Vec, h.rank[h.tabled]+1)
+		inPieces(c.meter, 1, len(s.table), func(first, end int) {
+			numbers := make([]uint64, end-first)
+			h.numbers.fill(numbers, first-1)
+			s.sums(s.table[first:], numbers)
+		})
+	}
+	return h
 }
 
-// commonTerms is terms, in a loop of its own, for the pairs that make d, σ and φ. v is below 2^62.
-func (p pair) commonTerms(v, first, end uint64) (sum wide.Sum, ok bool) {
-	_, natural := p.a.(naturals)
-	mu, withMobius := p.b.(mertens)
-	numerator := float64(v)
-	quotient := func(i uint64) uint64 {
-		if v < 1<<53 { // where floats are exact
-			return uint64(int64(numerator / float64(int64(i))))
+func (h *hyperbola) addTo(sums []lanes.Vec) {
+	steps := make([]int, len(h.xs))
+	inPieces(h.meter, 0, len(h.xs), func(first, end int) {
+		roots, b := make([]uint64, end-first), make([]lanes.Vec, end-first)
+		for j, x := range h.xs[first:end] {
+			roots[j] = wide.Sqrt(x)
+			steps[first+j] = h.numbers.count(roots[j])
 		}
-		return v / i
-	}
-	switch {
-	case p.a == ones{} && p.b == ones{}:
-		var quotients uint64
-		for i := first; i < end; i++ {
-			if quotients += quotient(i); quotients >= 1<<62 {
-				sum, quotients = sum.PlusUnsigned(quotients, 2), 0
-			}
+		h.a.sums(sums[first:], roots)
+		h.b.sums(b, roots)
+		for j := range b {
+			sums[first+j] = h.ring.Sub(lanes.Vec{}, h.ring.Mul(sums[first+j], b[j]))
 		}
-		return sum.PlusUnsigned(quotients, 2), true
-	case natural && p.b == ones{}:
-		for i := first; i < end; i++ {
-			q := quotient(i)
-			sum = sum.PlusUnsigned(q, q+1+2*i)
-		}
-		return sum.Half(), true
-	case natural && withMobius:
-		small, i := mu.Small(), first
-		for ; i < end && quotient(i) > mu.Root; i++ {
-			q := quotient(i)
-			sum = sum.PlusScaled(q|1, int64((q+1)/2)*int64(small[i]-small[i-1])).Plus(int64(i) * mu.upTo(q))
-		}
-		for i < end { // q is at most 1e8 now, so 256 terms fit a word
-			var run int64
-			for last := min(i+256, end); i < last; i++ {
-				q := int64(quotient(i))
-				run += int64(small[i]-small[i-1])*(q*(q+1)>>1) + int64(i)*int64(small[q])
-			}
-			sum = sum.Plus(run)
-		}
-		return sum, true
-	}
-	return sum, false
-}
-
-// terms is the sum over the i in [first, end).
-func (p pair) terms(s *scratch, v, first, end uint64) uint64 {
-	var sum dot
-	for ; first < end; first += uint64(len(s.quotients)) {
-		count := min(end-first, uint64(len(s.quotients)))
-		quotients, values, sums := s.quotients[:count], s.values[:count], s.sums[:count]
-		divide(quotients, v, first)
-		p.a.values(values, first)
-		p.b.sums(sums, quotients)
-		if sum = addDot(sum, values, sums); p.a != p.b {
-			p.b.values(values, first)
-			p.a.sums(sums, quotients)
-			sum = addDot(sum, values, sums)
+	})
+	type job struct{ firstX, endX, first, end int }
+	var jobs []job
+	for first := 0; first < steps[0]; first = jobs[len(jobs)-1].end {
+		const most = jobSteps / batch
+		count := sort.Search(len(steps), func(j int) bool { return steps[j] <= first })
+		for j := 0; j < count; j += most {
+			jobs = append(jobs, job{j, min(j+most, count), first, min(steps[0], first+batch*max(1, most/count))})
 		}
 	}
-	total := sum.mod(p.m)
-	if p.a == p.b {
-		total = p.m.Add(total, total)
-	}
-	return total
-}
-
-// divide sets out to v/first, v/(first + 1), and so on.
-func divide(out []uint64, v, first uint64) {
-	if v >= 1<<53 { // where floats are no longer exact
-		for i := range out {
-			out[i] = v / (first + uint64(i))
-		}
-		return
-	}
-	numerator := float64(v)
-	for i := range out {
-		out[i] = uint64(int64(numerator / float64(int64(first)+int64(i))))
-	}
-}
-
-//go:noinline
-func addDot(sum dot, xs, ys []uint64) dot {
-	ys = ys[:len(xs)]
-	for i, x := range xs {
-		sum = sum.plus(x, ys[i])
-	}
-	return sum
-}
-
-// total adds up do over the jobs, on all threads.
-func total(meter *work.Meter, m wide.Modulus, jobs int, do func(s *scratch, job int) uint64) (uint64, error) {
 	var mu sync.Mutex
-	var sum uint64
-	rooms := make([]scratch, meter.Threads())
-	err := meter.Each(len(rooms), jobs, func(thread, job int) {
-		part := do(&rooms[thread], job)
+	rooms := make([]hyperbolaRoom, h.meter.Threads())
+	_ = h.meter.Each(len(rooms), len(jobs), func(thread, i int) { // the caller asks the meter
+		job, room := jobs[i], &rooms[thread]
+		parts := room.parts[:job.endX-job.firstX]
+		clear(parts)
+		done := 0
+		for first := job.first; first < job.end; first += batch {
+			done += h.addBatch(room, first, h.xs[job.firstX:job.endX], steps[job.firstX:])
+		}
+		h.meter.Add(h.stepCost() * float64(done))
 		mu.Lock()
 		defer mu.Unlock()
-		sum = m.Add(sum, part)
+		h.ring.AddEach(sums[job.firstX:job.endX], parts)
 	})
-	return sum, err
 }
 
-// SigmaSum returns the sum of the k-th powers of the divisors of the numbers up to
-// n, in O(√n) time for each 63 bits of the result.
-func SigmaSum(ctx context.Context, n uint64, k int) (*big.Int, error) {
-	// It is Σ d^k·⌊n/d⌋, which is at most n^(k+1), or n·(1 + ln n) for k = 0.
-	size := math.Log2(float64(n) + 1)
-	basis := crt.New(modulusBits, size+max(float64(k)*size, 6))
-	meter := work.NewMeter(ctx, "sigmaSum", hyperbolaCost*float64(len(basis.Primes))*math.Sqrt(float64(n)))
-	defer meter.Close()
-	var exact sync.Map
-	residues := make([]uint64, len(basis.Primes))
-	for i, prime := range basis.Primes {
-		m := wide.NewModulus(prime)
-		p := pair{m, meter, easyFactor{degree: k, character: 1}.series(m, 0, nil), ones{}, &exact}
-		var err error
-		if residues[i], err = total(meter, m, parts(n), func(s *scratch, job int) uint64 { return p.part(s, n, job) }); err != nil {
-			return nil, err
-		}
+// A hyperbolaRoom is one thread's.
+type hyperbolaRoom struct {
+	numbers, quotients [batch]uint64
+	inverses           [batch]float64
+	a, b, sums         [batch]lanes.Vec
+	parts              [jobSteps / batch]lanes.Vec // by x
+}
+
+// addBatch adds the terms of a batch of i to the part of each x, and counts them.
+func (h *hyperbola) addBatch(room *hyperbolaRoom, first int, xs []uint64, steps []int) (done int) {
+	r, numbers := h.ring, room.numbers[:max(0, min(batch, steps[0]-first))]
+	h.numbers.fill(numbers, first)
+	for i := 0; i < len(numbers) && numbers[i] <= h.tabled; i++ {
+		room.inverses[i] = 1 / float64(int64(numbers[i]))
 	}
-	return basis.Join(func(i int) uint64 { return residues[i] }), nil
+	if !h.common || xs[0]/room.numbers[0] > h.tabled {
+		h.a.values(room.a[:], numbers)
+		h.b.values(room.b[:], numbers)
+	}
+	for j := 0; j < len(xs) && steps[j] > first; j++ {
+		x, count, part := xs[j], min(batch, steps[j]-first), &room.parts[j]
+		far := min(count, max(0, h.numbers.count(x/(h.tabled+1))-first)) // the i whose x/i is above tabled
+		// both adds a(i)·B(x/i) and b(i)·A(x/i).
+		both := func(terms func(values []lanes.Vec, other *series) lanes.Vec) {
+			sum := terms(room.a[:], h.b)
+			if *part = r.Add(*part, sum); h.a != h.b {
+				sum = terms(room.b[:], h.a)
+			}
+			*part = r.Add(*part, sum)
+		}
+		if far > 0 {
+			for i, number := range numbers[:far] {
+				room.quotients[i] = quotient(x, number)
+			}
+			both(func(values []lanes.Vec, other *series) lanes.Vec {
+				other.sums(room.sums[:], room.quotients[:far])
+				return r.Dot(values, room.sums[:far])
+			})
+		}
+		if far < count && h.common {
+			*part = r.Add(*part, h.commonTerms(room, x, far, count))
+		} else if far < count {
+			both(func(values []lanes.Vec, other *series) lanes.Vec {
+				return r.DotQuotients(values[far:], other.table, h.rank, x, room.inverses[far:count])
+			})
+		}
+		done += count
+	}
+	return done
+}
+
+// quotient is x/i, by floats as far as they are exact.
+func quotient(x, i uint64) uint64 {
+	if x < 1<<53 {
+		return uint64(int64(float64(int64(x)) / float64(int64(i))))
+	}
+	return x / i
 }

@@ -71,7 +71,7 @@ func (s *samples) infer(ctx context.Context) (*rule, error) {
 				failure = s.firstMisfit(r, anyClass)
 			}
 			if failure == nil {
-				r.dropLeadingZeros()
+				r.simplify()
 				return r, nil
 			}
 			if failure.agreed -= 3 * shape.terms; failure.agreed > best.agreed {

@@ -1,162 +1,124 @@
 package multsum
 
-import (
-	"math/bits"
+import "github.com/bezout-lab/bezout/solver/arith/internal/lanes"
 
-	"github.com/bezout-lab/bezout/solver/internal/wide"
-)
-
-// A segment has the leaves whose quotient is in (lo, hi], and the composites there.
-type segment struct {
-	*extension
-	lo, hi uint64
-	origin uint64 // the first cell
-	sums   vector // of the composites so far, by cell from the origin
-	blocks vector // of blockCells of those, which make running sums quick
-	totals vector // of all of those, after each stage that adds any
-
-	unpaid  float64 // cycles that the meter has not heard of
-	stopped bool
-}
-
-const (
-	blockBits  = 4
-	blockCells = 1 << blockBits
-)
-
-func (s *segment) pay(cycles float64) {
-	if s.unpaid += cycles; s.unpaid > 1e6 {
-		s.stopped, s.unpaid = !s.meter.Add(s.unpaid), 0
+// addByQuotient takes terms of the primes with indices from first up to end through the
+// stages. sum gives those of n/k for a range of the primes, so the kernels get long
+// sums: the terms of n/k can wait until a stage reads it, which is at the primes of k.
+func (w *worker) addByQuotient(first, end int, sum func(k uint64, first, end int) lanes.Vec) {
+	least := uint64(w.primes[first])
+	top := min(w.large, w.n/least/least)
+	w.reach(top)
+	w.pending = resized(w.pending, len(w.v))
+	for k := range w.pending {
+		w.pending[k] = end
 	}
-}
-
-// run takes v through the stages.
-func (s *segment) run(v vector, index int) {
-	origin, end := s.span(index)
-	s.origin, s.sums = origin, s.composites.part(origin, end)
-	s.blocks = s.blocks.resized(len(v), (end-origin)/blockCells+1)
-	s.totals = s.totals.resized(len(v), uint64(s.roughPi(wide.Sqrt(s.hi))))
-	s.largePrimes(v)
-	for i := min(len(s.weights), len(s.inverses)) - 1; i >= firstRough && !s.stopped; i-- {
-		p := uint64(s.primes[i])
-		first, last := s.leaves(p)
-		hard := i < len(s.totals[0])
-		if hard {
-			s.list(p, s.atPrimes[0][i], i)
+	addFrom := func(k uint64, first int) {
+		if end := min(w.pending[k], w.easy[k].end); first < end && !w.stopped {
+			w.v[k], w.pending[k] = w.ring.Add(w.v[k], sum(k, first, end)), first
 		}
-		for from, to := range s.classes.times[s.classes.of(p)] {
-			if hard {
-				s.totals[from][i] = s.hardLeaves(v[to], from, i, first, last)
-			} else if first <= last {
-				s.easyLeaves(v[to], from, i, first, last)
-			}
-		}
-		s.carry(v, i)
 	}
-	s.meter.Add(s.unpaid)
-	s.sums, s.blocks = nil, nil
+	for i := min(end, w.roughPi(top)) - 1; i >= first; i-- {
+		for p, k := uint64(w.primes[i]), uint64(w.primes[i]); k <= top; k += p {
+			addFrom(k, i)
+		}
+		w.carry(w.v, i)
+	}
+	for k := uint64(1); k <= top; k++ {
+		addFrom(k, first)
+	}
+	w.carryBelow(w.v, first)
 }
 
-// leaves is the range of k for which n/kp is in the segment, and is at least p.
-func (s *segment) leaves(p uint64) (first, last uint64) {
-	x := s.n / p
-	return x/(s.hi+1) + 1, min(s.large, x/max(s.lo+1, p))
-}
-
-// easyLeaves adds the leaves of a prime that is the least of no composite here.
-func (s *segment) easyLeaves(row []uint64, class, index int, first, last uint64) {
-	p, weight, before, table := uint64(s.primes[index]), s.weights[index], s.before[class][index], s.primeSums[class]
-	s.pay(easyLeafCost * float64(last+1-first))
-	if s.hi <= s.root {
-		nearLeaves(row[first:last+1], s.inverseK[first:], table, float64(s.n/p)+0.5, before, weight)
+// addLosses adds every term −g(p)·P(p − 1).
+func (w *worker) addLosses() {
+	r, count := w.ring, len(w.sums)-1
+	if count == firstRough {
 		return
 	}
-	for k := first; k <= last; k++ {
-		row[k] = trim(row[k]+weight.times(table[s.mirror-k*p]+before), weight.m)
+	w.losses = resized(w.losses, count+1)
+	for i := range count {
+		w.losses[i+1] = r.Mul(w.values[i], w.sums[i])
 	}
+	r.Accumulate(w.losses)
+	w.addByQuotient(firstRough, count, func(_ uint64, first, end int) lanes.Vec { return r.Sub(w.losses[first], w.losses[end]) })
 }
 
-// nearLeavesGo uses that below 2^50, the integer part of (x + ½)·(1/k) is exactly x/k.
-func nearLeavesGo(row []uint64, inverses []float64, table []uint64, x float64, before uint64, weight scaler) {
-	inverses = inverses[:len(row)]
-	for k, inverse := range inverses {
-		row[k] = trim(row[k]+weight.times(table[(int64(x*inverse)+1)>>1]+before), weight.m)
-	}
+// addNearEasyLeaves adds the easy leaves up to √n, which are most of all leaves, for a range of
+// primes. The range is short, so that one k after another finds its part of the table in the cache.
+func (w *worker) addNearEasyLeaves(first, end int) {
+	w.addByQuotient(first, end, func(k uint64, first, end int) lanes.Vec {
+		first = min(end, max(first, w.easy[k].near))
+		w.pay(easyLeafCost * float64(end-first))
+		return w.ring.DotQuotients(w.values[first:], w.sums, w.rank, w.n/k, w.inverses[first:end])
+	})
 }
 
-// hardLeaves adds the leaves with their composites, and returns the sum of all those.
-func (s *segment) hardLeaves(row []uint64, class, index int, first, last uint64) uint64 {
-	p, weight, table := uint64(s.primes[index]), s.weights[index], s.primeSums[class]
-	sums, blocks, before, x := s.sums[class], s.blocks[class], s.before[class][index], float64(s.n/p)+0.5
-	s.pay(hardLeafCost * float64(max(first, last+1)-first))
-	// The running sum has two words, and shifted multiplies the high one.
-	shifted := newScaler(s.m, s.m.Reduce(weight.w, 0))
-	var hi, lo, passed uint64
-	for k := last; k >= first; k-- {
-		cell := s.mirror - k*p
-		if s.hi <= s.root {
-			cell = uint64(int64(x*s.inverseK[k])+1) / 2
-		}
-		end := cell + 1 - s.origin
-		hi, lo = addWords(hi, lo, blocks[passed:end/blockCells])
-		passed = end / blockCells
-		sumLo, carry := bits.Add64(lo, table[cell]+before, 0)
-		sumHi, sumLo := addWords(hi+carry, sumLo, sums[passed*blockCells:end])
-		row[k] = trim(row[k]+trim(weight.times(sumLo)+shifted.times(sumHi), weight.m), weight.m)
-	}
-	hi, lo = addWords(hi, lo, blocks[passed:])
-	return s.m.Reduce(hi%s.m.M, lo)
-}
-
-// addWords adds residues to a sum of two words. Two of them fit in one.
-func addWords(hi, lo uint64, words []uint64) (_, _ uint64) {
-	var carry uint64
-	for i := 1; i < len(words); i += 2 {
-		lo, carry = bits.Add64(lo, words[i-1]+words[i], 0)
-		hi, _ = bits.Add64(hi, 0, carry)
-	}
-	if len(words) > 0 { // the odd one out, with no branch on that
-		lo, carry = bits.Add64(lo, words[len(words)-1]&-uint64(len(words)&1), 0)
-		hi += carry
-	}
-	return hi, lo
-}
-
-// largePrimes adds the leaves of the primes that have no stage. Each has few k, so it goes by k.
-func (s *segment) largePrimes(v vector) {
-	if len(s.weights) >= len(s.inverses) {
+// addFarEasyLeaves adds the easy leaves in a segment above √n, given their sum for
+// each k. Their primes are above n^¼ and their k below it, so they come before any stage that reads n/k.
+func (w *worker) addFarEasyLeaves(s *segment, sum func(k uint64, first, end int) lanes.Vec) {
+	if s.lo < w.root {
 		return
 	}
-	least := uint64(s.primes[len(s.weights)])
-	values, sums := s.atPrimes[0], make([]dot, len(v))
-	for k := uint64(1); k <= min(s.large, s.n/least/max(least, s.lo+1)) && !s.stopped; k++ {
-		x := s.n / k
-		end := s.roughPi(min(wide.Sqrt(x), x/(s.lo+1)))
-		first := min(end, max(len(s.weights), s.roughPi(min(s.root, x/(s.hi+1)))))
-		s.pay(easyLeafCost * float64(len(v)*(end-first)))
-		clear(sums)
-		if len(v) == 1 && s.hi <= s.root {
-			sums[0] = nearPrimes(s.primeSums[0], values[first:end], s.before[0][first:end], s.inverses[first:end], float64(x)+0.5)
-		} else {
-			for i := first; i < end; i++ {
-				p := uint64(s.primes[i])
-				cell := s.cell(uint64(int64((float64(x) + 0.5) * s.inverses[i])))
-				for from, to := range s.classes.times[s.classes.of(p)] {
-					sums[to] = sums[to].plus(values[i], s.primeSums[from][cell]+s.before[from][i])
-				}
-			}
-		}
-		for class, sum := range sums {
-			v[class][k] = sum.mod(s.m)
+	most, least := w.n/(s.lo+1), w.n/(s.hi+1) // kp is in (least, most]
+	for k := uint64(1); k <= w.large && (most/k)*(most/k) > s.lo; k++ {
+		if first, end := max(w.easy[k].first, int(w.rank[least/k])), int(w.rank[most/k]); first < end {
+			w.reach(k)
+			w.v[k] = w.ring.Add(w.v[k], sum(k, first, end))
 		}
 	}
 }
 
-//go:noinline
-func nearPrimes(table, values, before []uint64, inverses []float64, x float64) (sum dot) {
-	values, before = values[:len(inverses)], before[:len(inverses)]
-	for i, inverse := range inverses {
-		sum = sum.plus(values[i], table[(int64(x*inverse)+1)>>1]+before[i])
+// finishFarEasyLeaves adds each such leaf's share of the segments below its own.
+func (w *worker) finishFarEasyLeaves() {
+	r := w.ring
+	for i := 0; i < len(w.segments) && w.meter.Err() == nil; i++ {
+		s := &w.segments[i]
+		w.addFarEasyLeaves(s, func(_ uint64, first, end int) lanes.Vec {
+			return r.Mul(s.primesBelow, r.Sub(w.sums[end], w.sums[first]))
+		})
 	}
-	return sum
+	w.carryBelow(w.v, len(w.primes))
+}
+
+// hardLeaves is the range of k for which n/kp is in a segment, and is at least p².
+func (x *extension) hardLeaves(s *segment, p uint64) (first, last uint64) {
+	return x.n/p/(s.hi+1) + 1, min(x.large, x.n/p/max(s.lo+1, p*p))
+}
+
+// addHardLeaves adds those of a prime in the worker's segment, and notes the segment's total.
+func (w *worker) addHardLeaves(index int) {
+	p := uint64(w.primes[index])
+	first, last := w.hardLeaves(w.segment, p)
+	ends := append(w.at[:0], uint32(len(w.cells)))
+	for k, x := first, float64(w.n/p)+0.5; k <= last; k++ {
+		cell := w.mirror - k*p
+		if w.hi <= w.root {
+			cell = uint64(int64(x*w.inverseK[k])+1) / 2
+		}
+		ends = append(ends, uint32(cell+1-w.origin))
+	}
+	w.at, w.spare = ends, resized(w.spare, len(ends))
+	w.ring.RunningSums(w.spare, w.cells, w.blocks, ends)
+	if w.totals[index] = w.spare[0]; first <= last {
+		w.reach(last)
+		w.ring.AddScaled(w.v[first:last+1], w.spare[1:], 1, w.values[index])
+	}
+	w.pay(hardLeafCost * float64(len(ends)))
+}
+
+// finishHardLeaves adds each hard leaf's share of the segments below its own.
+func (w *worker) finishHardLeaves() {
+	r := w.ring
+	w.reach(w.large)
+	for i := w.stages(w.limit) - 1; i >= firstRough && w.meter.Err() == nil; i-- {
+		var below lanes.Vec
+		for j := range w.segments {
+			if first, last := w.hardLeaves(&w.segments[j], uint64(w.primes[i])); first <= last {
+				r.AddConstant(w.v[first:last+1], r.Mul(below, w.values[i]))
+			}
+			below = r.Add(below, w.segments[j].total(i))
+		}
+		w.carry(w.v, i)
+	}
 }

@@ -1,6 +1,7 @@
 package multsum
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math/big"
@@ -9,12 +10,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/bezout-lab/bezout/solver/arith/internal/crt"
+	"github.com/bezout-lab/bezout/solver/arith/internal/lanes"
+	"github.com/bezout-lab/bezout/solver/internal/cpu"
 	"github.com/bezout-lab/bezout/solver/internal/cpu/cputest"
 	"github.com/bezout-lab/bezout/solver/internal/factor"
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/internal/wide"
-	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
 func small(f func(p, e int64) int64) Func {
@@ -25,30 +29,52 @@ func powerOf(k int64) Func {
 	return func(z *big.Int, p uint64, _ int) { z.Exp(new(big.Int).SetUint64(p), big.NewInt(k), nil) }
 }
 
+// plusPower is p^k + f.
+func plusPower(k int64, f func(p, e int64) int64) Func {
+	return func(z *big.Int, p uint64, e int) {
+		powerOf(k)(z, p, e)
+		z.Add(z, big.NewInt(f(int64(p), int64(e))))
+	}
+}
+
 // functions says of each whether powerful numbers should be chosen.
 var functions = map[string]struct {
 	f        Func
 	powerful bool
 }{
-	"e":             {small(func(_, e int64) int64 { return e }), true},
-	"e − 1":         {small(func(_, e int64) int64 { return e - 1 }), true},
-	"2^e":           {small(func(_, e int64) int64 { return 1 << e }), true},
-	"Liouville":     {small(func(_, e int64) int64 { return 1 - e%2*2 }), true},
-	"−2":            {small(func(_, _ int64) int64 { return -2 }), true},
-	"p xor e":       {small(func(p, e int64) int64 { return p ^ e }), true},
-	"p + e":         {small(func(p, e int64) int64 { return p + e }), true},
-	"p² + p·e":      {small(func(p, e int64) int64 { return p * (p + e) }), true},
-	"p^20":          {powerOf(20), true},
-	"two squares":   {small(func(p, e int64) int64 { return []int64{0, e + 1, 1, 1 - e%2}[p%4] }), true},
-	"p·χ₃":          {small(func(p, _ int64) int64 { return p * []int64{0, 1, -1}[p%3] }), true},
-	"one exception": {small(func(p, e int64) int64 { return e + 7*(1-min(1, max(p-9973, 9973-p))) }), true},
-	"rough":         {small(func(p, _ int64) int64 { return min(1, p/3000) }), false},
-	"2e + 1":        {small(func(_, e int64) int64 { return 2*e + 1 }), false},
-	"2e + 3p":       {small(func(p, e int64) int64 { return 2*e + 3*p }), false},
-	"e − p²":        {small(func(p, e int64) int64 { return e - p*p }), false},
-	"p mod 12":      {small(func(p, e int64) int64 { return p%12*e + p }), false},
-	"p/17":          {small(func(p, e int64) int64 { return p/17*17 + e }), false},
-	"huge powers":   {func(z *big.Int, p uint64, e int) { z.Lsh(big.NewInt(3), uint(200*(e-1))) }, false},
+	"e":                {small(func(_, e int64) int64 { return e }), true},
+	"e − 1":            {small(func(_, e int64) int64 { return e - 1 }), true},
+	"2^e":              {small(func(_, e int64) int64 { return 1 << e }), true},
+	"Liouville":        {small(func(_, e int64) int64 { return 1 - e%2*2 }), true},
+	"−2":               {small(func(_, _ int64) int64 { return -2 }), true},
+	"p xor e":          {small(func(p, e int64) int64 { return p ^ e }), true},
+	"p + e":            {small(func(p, e int64) int64 { return p + e }), true},
+	"p² + p·e":         {plusPower(2, func(p, e int64) int64 { return p * e }), true},
+	"p² + e":           {plusPower(2, func(_, e int64) int64 { return e }), true},
+	"p² − e":           {plusPower(2, func(_, e int64) int64 { return -e }), true},
+	"p³ + e":           {plusPower(3, func(_, e int64) int64 { return e }), true},
+	"p³ − e":           {plusPower(3, func(_, e int64) int64 { return -e }), true},
+	"p⁴ − e":           {plusPower(4, func(_, e int64) int64 { return -e }), true},
+	"e − 2":            {small(func(_, e int64) int64 { return e - 2 }), true},
+	"χ₄ − 1":           {small(func(p, e int64) int64 { return []int64{0, e - 1, 5, -2}[p%4] }), true},
+	"φ from 31":        {small(func(p, e int64) int64 { return min(1, p/31) * (p - e) }), true},
+	"φ but at 3, 19":   {small(func(p, e int64) int64 { return p - e + 1 - min(1, 57%p) }), true},
+	"p^20":             {powerOf(20), true},
+	"two squares":      {small(func(p, e int64) int64 { return []int64{0, e + 1, 1, 1 - e%2}[p%4] }), true},
+	"p·χ₃":             {small(func(p, _ int64) int64 { return p * []int64{0, 1, -1}[p%3] }), true},
+	"one exception":    {small(func(p, e int64) int64 { return e + 7*(1-min(1, max(p-9973, 9973-p))) }), true},
+	"rough":            {small(func(p, _ int64) int64 { return min(1, p/3000) }), false},
+	"2e + 1":           {small(func(_, e int64) int64 { return 2*e + 1 }), false},
+	"2e + 3p":          {small(func(p, e int64) int64 { return 2*e + 3*p }), false},
+	"p² − 3p + e":      {plusPower(2, func(p, e int64) int64 { return e - 3*p }), false},
+	"cubic by p mod 3": {plusPower(3, func(p, e int64) int64 { return p%3*p - e }), false},
+	"p mod 5":          {small(func(p, e int64) int64 { return p%5*p - e }), false},
+	"p mod 16":         {small(func(p, e int64) int64 { return p%16 - 9*e }), false},
+	"large constant":   {small(func(p, e int64) int64 { return p - 1e17*e }), false},
+	"large at 17":      {small(func(p, _ int64) int64 { return 3 + 1e18*(1-min(1, p%17)) }), false},
+	"p mod 12":         {small(func(p, e int64) int64 { return p%12*e + p }), false},
+	"p/17":             {small(func(p, e int64) int64 { return p/17*17 + e }), false},
+	"huge powers":      {func(z *big.Int, p uint64, e int) { z.Lsh(big.NewInt(3), uint(200*(e-1))) }, false},
 }
 
 // plainSum adds f term by term.
@@ -78,7 +104,7 @@ func plainSum(n uint64, f Func) *big.Int {
 
 func TestSumsMatchTheirDefinition(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	moduli := []*big.Int{big.NewInt(1), big.NewInt(2), big.NewInt(1e9), big.NewInt(1e9 + 7), big.NewInt(720720), big.NewInt(1<<63 - 1), new(big.Int).Lsh(big.NewInt(1), 64)}
+	moduli := []*big.Int{big.NewInt(1), big.NewInt(2), big.NewInt(1e9), big.NewInt(1e9 + 7), big.NewInt(1<<30 - 1), big.NewInt(17 * 17 * 19), big.NewInt(720720), big.NewInt(1<<63 - 1), new(big.Int).Lsh(big.NewInt(1), 64)}
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
 		c := functions[name]
 		for _, n := range []uint64{1 + random.Uint64N(30), 289 + random.Uint64N(5000), []uint64{fitBound + 1, 17 * 17 * 17 * 17, 43*43*43 - 1, 307 * 307}[random.IntN(4)]} {
@@ -87,12 +113,7 @@ func TestSumsMatchTheirDefinition(t *testing.T) {
 				if modulus != nil {
 					want.Mod(want, modulus)
 				}
-				s := newSamples(n, c.f, modulus)
-				chosen, err := s.choose(t.Context())
-				if _, is := chosen.(*powerful); err != nil || modulus == nil && is != (c.powerful && n > fitBound) {
-					t.Fatalf("%s to %d modulo %v: chose %T, %v", name, n, modulus, chosen, err)
-				}
-				if got, err := s.sumBy(t.Context(), chosen); err != nil || got.Cmp(want) != 0 {
+				if got, err := Sum(t.Context(), n, c.f, modulus); err != nil || got.Cmp(want) != 0 {
 					t.Errorf("%s to %d modulo %v: got %v, %v, want %v", name, n, modulus, got, err, want)
 				}
 			}
@@ -100,28 +121,74 @@ func TestSumsMatchTheirDefinition(t *testing.T) {
 	}
 }
 
-// Past the reach of a plain sum, the general method must agree with itself
-// wherever it divides the quotients, and with powerful numbers.
-func TestMethodsAgree(t *testing.T) { cputest.EachPath(t, testMethodsAgree) }
-
-func testMethodsAgree(t *testing.T) {
+// Past the reach of a plain sum, the general method must agree with itself wherever it
+// divides its work, and with powerful numbers. Their hyperbolas change their ways at 2^30.
+func TestMethodsAgree(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	for _, name := range slices.Sorted(maps.Keys(functions)) {
-		f, n, modulus := functions[name].f, 3e6+random.Uint64N(2e7), big.NewInt(1<<63-25)
-		want, err := Sum(t.Context(), n, f, modulus)
-		if err != nil {
-			t.Fatal(name, err)
-		}
-		for _, large := range []uint64{16 + random.Uint64N(300), wide.Sqrt(n) / 2} {
-			s := newSamples(n, f, modulus)
-			s.rule, _ = s.infer(t.Context())
-			g := newGeneral(s, large)
-			g.segmentCells = 50 + random.Uint64N(3000)
-			if got, err := s.sumBy(t.Context(), g); err != nil || got.Cmp(want) != 0 {
-				t.Errorf("%s to %d with %d large quotients: got %v, %v, want %v", name, n, large, got, err, want)
+	cputest.EachPath(t, func(t *testing.T) {
+		for _, name := range slices.Sorted(maps.Keys(functions)) {
+			c, n, modulus := functions[name], 3e6+random.Uint64N(2e7), []*big.Int{nil, big.NewInt(1e9 + 7)}[random.IntN(2)]
+			if c.powerful && cpu.AVX2 && name != "p^20" {
+				n += 3e9
+			}
+			s, _ := newSamples(t.Context(), n, c.f, modulus)
+			chosen, err := s.choose(t.Context())
+			if _, is := chosen.(*powerful); err != nil || is != c.powerful {
+				t.Fatalf("%s modulo %v: chose %T, %v", name, modulus, chosen, err)
+			}
+			large := min(largeCount(n)/8+random.Uint64N(2*largeCount(n)), wide.Sqrt(n)/2, n/exceptionBound-1)
+			again, _ := newSamples(t.Context(), n, c.f, modulus)
+			again.rule = s.rule
+			g, _ := newGeneral(again, large)
+			g.segmentCells, g.chunkPrimes = 50+random.Uint64N(3000), 1+random.IntN(100)
+			want, wantErr := s.sumBy(t.Context(), chosen)
+			if got, err := again.sumBy(t.Context(), g); cmp.Or(err, wantErr) != nil || got.Cmp(want) != 0 {
+				t.Errorf("%s to %d modulo %v with %d large quotients: got %v, %v, want %v, %v", name, n, modulus, large, got, err, want, wantErr)
 			}
 		}
+	})
+}
+
+func TestCharactersAreOrthogonal(t *testing.T) {
+	for modulus := uint64(1); modulus <= maxPeriod; modulus++ {
+		c := newClasses(modulus)
+		m := wide.NewModulus(crt.NewWithRoots(lanes.Bits, 1, uint64(max(2, c.count()))).Moduli[0])
+		roots, sums := c.roots(m), make([]uint64, c.count())
+		for _, character := range c.characters() {
+			for class, r := range c.residues {
+				sums[class] = m.Add(sums[class], roots[character[class]])
+				for other, s := range c.residues[:min(len(c.residues), 4)] {
+					if roots[character[c.of(r*s)]] != m.Mul(roots[character[class]], roots[character[other]]) {
+						t.Fatalf("modulo %d: %v is not multiplicative", modulus, character)
+					}
+				}
+			}
+		}
+		if sums[0] != uint64(c.count()) || slices.Max(append(sums[1:], 0)) != 0 {
+			t.Errorf("modulo %d: the characters add up to %v", modulus, sums)
+		}
 	}
+}
+
+// Other threads are at work while f is called, and must be gone once it has failed.
+func TestPanicOfFStopsTheThreads(t *testing.T) {
+	before := runtime.NumGoroutine()
+	defer func() {
+		if failure := recover(); failure != "f fails" {
+			t.Errorf("got %v", failure)
+		}
+		for start := time.Now(); runtime.NumGoroutine() > before; runtime.Gosched() {
+			if time.Since(start) > 5*time.Second {
+				t.Fatal("threads are still running")
+			}
+		}
+	}()
+	_, _ = Sum(t.Context(), 1e14, small(func(p, _ int64) int64 {
+		if p == 100003 {
+			panic("f fails")
+		}
+		return 3
+	}), nil)
 }
 
 func TestSumsToEverySmallN(t *testing.T) {
@@ -206,36 +273,6 @@ func TestPrimeSumsAtEveryQuotient(t *testing.T) {
 			}
 			if got, err := sums.At(v); err != nil || got.Cmp(want) != 0 {
 				t.Fatalf("n = %d, k = %d, %d large: At(%d) = %v, %v, want %v", n, k, large, v, got, err, want)
-			}
-		}
-	}
-}
-
-// At these sizes a sum needs one more modulus than its distance from its estimate.
-func TestPrimeSumsNearTheirEstimate(t *testing.T) {
-	for k, n := range map[int]uint64{2: 3e7, 4: 2e8} {
-		sums, err := NewPrimeSums(t.Context(), n, k)
-		if err != nil || sums.basis.plain >= n {
-			t.Fatal(k, err, sums.basis.plain)
-		}
-		// Classes have no estimate, so they give the sum in full.
-		x, c := &extension{grid: newGrid(n, largeCount(n))}, newClasses(4)
-		if err := x.start(work.NewMeter(t.Context(), "", 0)); err != nil {
-			t.Fatal(err)
-		}
-		full := newPowerBasis(n, k, c)
-		var byClass []vector
-		for _, prime := range full.Primes {
-			v, _ := x.sumPowers(wide.NewModulus(prime), k, c)
-			byClass = append(byClass, v)
-		}
-		for j := uint64(1); j <= x.large; j++ {
-			want, _ := sums.At(13)
-			for class := range 2 {
-				want.Add(want, full.Join(func(i int) uint64 { return byClass[i][class][j] }))
-			}
-			if got, _ := sums.At(n / j); got.Cmp(want) != 0 {
-				t.Fatalf("k = %d: At(%d) = %v, want %v", k, n/j, got, want)
 			}
 		}
 	}

@@ -2,108 +2,157 @@ package multsum
 
 import (
 	"math"
+	"math/big"
 	"slices"
-	"sync"
 
+	"github.com/bezout-lab/bezout/solver/arith/internal/crt"
+	"github.com/bezout-lab/bezout/solver/arith/internal/lanes"
 	"github.com/bezout-lab/bezout/solver/arith/internal/mobius"
+	"github.com/bezout-lab/bezout/solver/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/internal/wide"
 	"github.com/bezout-lab/bezout/solver/internal/work"
 )
 
-// A powerful sums an f that agrees at primes with an easy function, by a walk.
+// A powerful serves an f that agrees at primes with an easy function. Its g is that
+// function, on the numbers that are free of a few small primes.
 type powerful struct {
-	*samples
-	factors    []easyFactor
-	exceptions []int // the indices of the primes where f is not g
-	meter      *work.Meter
-	mertens    *mobius.Table
-	exactParts sync.Map
+	convolution
+	samples *samples
+	unusual []int   // the exceptions
+	steps   float64 // of the hyperbola sums, over √n
 }
 
 func newPowerful(s *samples, factors []easyFactor) *powerful {
-	p := &powerful{samples: s, factors: factors}
-	for i := range s.firstFitted {
-		if !s.rule.classes.has(uint64(s.primes[i])) || !s.rule.holds(uint64(s.primes[i]), s.values[1].at(i)) {
-			p.exceptions = append(p.exceptions, i)
+	p := &powerful{convolution: convolution{factors: factors, common: isCommon(factors)}, samples: s, steps: 1.5}
+	for i := firstRough; i < s.firstFitted; i++ {
+		if prime := uint64(s.primes[i]); !s.rule.classes.has(prime) || !s.rule.holds(prime, s.values[1].at(i)) {
+			p.unusual = append(p.unusual, i)
 		}
 	}
+	for i, prime := range sieve.WheelPrimes {
+		with := p.multiples(i)
+		p.wheel = append(p.wheel, prime)
+		without := p.multiples(i) * (1 - 1/float64(prime))
+		// Leaving a prime out of g thins each hyperbola sum, and mostly makes more of them.
+		leaveOut := len(factors) == 2 && without < with
+		switch {
+		case p.common:
+			leaveOut = prime == 2
+		case p.hasMobius(): // which a mertens must hold
+			leaveOut = prime == 2 || prime < 13 && (leaveOut || len(factors) == 1)
+		}
+		if !leaveOut {
+			p.wheel, without = p.wheel[:len(p.wheel)-1], with
+		}
+		p.steps *= without
+	}
 	return p
+}
+
+// multiples is Σ 1/√q over the powers q of a prime at which h is not 0: the sum up to n/q takes √(n/q) steps.
+func (p *powerful) multiples(index int) float64 {
+	sum := 1.0
+	for e, support := 1, p.support(index); e < maxSeries; e++ {
+		sum += float64(support>>e&1) * math.Pow(float64(p.samples.primes[index]), -float64(e)/2)
+	}
+	return sum
 }
 
 // crowding is how many times as many d the exceptions make.
 func (p *powerful) crowding() float64 {
 	factor := 1.0
-	for _, i := range p.exceptions {
-		factor *= 1 + 1/math.Sqrt(float64(p.primes[i]))
+	for _, i := range p.unusual {
+		factor *= 1 + 1/math.Sqrt(float64(p.samples.primes[i]))
 	}
 	return factor
 }
 
 func (p *powerful) hasMobius() bool { return slices.ContainsFunc(p.factors, easyFactor.isMobius) }
 
-func (p *powerful) cost(moduli int) (cycles float64) {
-	steps := float64(walkCost)
-	if len(p.factors) == 2 {
-		steps += 0.8 * hyperbolaCost * math.Log(float64(p.n/smallLimit(p.n)))
+func (p *powerful) exceptions() []int { return p.unusual }
+
+// factorsAt is the factors of g at a prime.
+func (p *powerful) factorsAt(index int) []easyFactor {
+	if index < firstRough && slices.Contains(p.wheel, sieve.WheelPrimes[index]) {
+		return nil
 	}
-	if p.hasMobius() {
-		cycles = mobius.TableCost(p.n, nil)
-	}
-	return cycles + float64(moduli)*steps*p.crowding()*math.Sqrt(float64(p.n))
+	return p.factors
 }
 
-func (p *powerful) prepare(m *work.Meter) (err error) {
-	if p.meter = m; p.hasMobius() {
-		p.mertens, err = mobius.NewTable(m, p.n, nil)
+// support divides f's series by g's exactly. That of μ is 1 − z, and the others are geometric.
+func (p *powerful) support(index int) (support uint64) {
+	s, prime := p.samples, uint64(p.samples.primes[index])
+	h := []*big.Int{big.NewInt(1)}
+	for e := 1; e < len(s.values) && index < s.values[e].len(); e++ {
+		h = append(h, new(big.Int).Set(s.values[e].at(index)))
 	}
-	return err
-}
-
-func (p *powerful) sum(m wide.Modulus) (uint64, error) {
-	var factors []series
-	for i, f := range p.factors {
-		if i > 0 && f.degree == p.factors[0].degree && f.character == p.factors[0].character {
-			factors = append(factors, factors[0])
-		} else {
-			factors = append(factors, f.series(m, smallLimit(p.n), p.mertens))
-		}
-	}
-	w := p.newWalk(p.meter, p.function(m), p.exceptions, func(series []uint64, prime uint64) {
-		for _, f := range p.factors {
-			if f.isMobius() { // whose series is 1 − z
-				accumulate(series, m.M)
+	for _, f := range p.factorsAt(index) {
+		ratio, term := new(big.Int).Exp(new(big.Int).SetUint64(prime), big.NewInt(int64(f.degree)), nil), new(big.Int)
+		ratio.Mul(ratio, big.NewInt(int64(f.sign(prime))))
+		for e := 1; e < len(h); e++ {
+			if last := len(h) - e; f.isMobius() {
+				h[e].Add(h[e], h[e-1])
 			} else {
-				divideGeometric(m, series, f.at(m, prime))
+				h[last].Sub(h[last], term.Mul(ratio, h[last-1]))
 			}
 		}
-	})
-	w.small = smallSums(m, factors, smallLimit(p.n))
-	switch len(factors) {
-	case 0:
-		return w.sum(p.n, onePart, func(*scratch, uint64, int) uint64 { return 1 % m.M })
-	case 1:
-		return w.sum(p.n, onePart, func(_ *scratch, x uint64, _ int) uint64 { return m.Reduce(0, sumAt(factors[0], x)) })
 	}
-	return w.sum(p.n, parts, pair{m, p.meter, factors[0], factors[1], &p.exactParts}.part)
+	for e, value := range h {
+		if s.hasWordModulus() {
+			value.Rem(value, s.modulus)
+		}
+		if value.Sign() != 0 {
+			support |= 1 << e
+		}
+	}
+	return support
 }
 
-// smallSums tabulates G.
-func smallSums(m wide.Modulus, factors []series, n uint64) []uint64 {
-	g := make([]uint64, n+1)
-	g[1] = 1 % m.M
-	for _, f := range factors {
-		values, next := make([]uint64, n), make([]uint64, n+1)
-		f.values(values, 1)
-		for i := uint64(1); i <= n; i++ {
-			if g[i] != 0 {
-				weight := newScaler(m, g[i])
-				for j, value := range values[:n/i] {
-					next[i*uint64(j+1)] = trim(next[i*uint64(j+1)]+weight.times(value), m.M)
-				}
+func (p *powerful) series(m wide.Modulus, series []uint64, index int) {
+	clear(series[1:])
+	series[0] = min(1, m.M-1)
+	factors := p.factorsAt(index)
+	for i := range factors {
+		if factors[i].isMobius() {
+			for e := len(series) - 1; e > 0; e-- {
+				series[e] = m.Sub(series[e], series[e-1])
 			}
+			continue
 		}
-		g = next
+		for e, ratio := 1, factors[i].at(m, uint64(p.samples.primes[index])); e < len(series); e++ {
+			series[e] = trim(series[e]+mul(m, ratio, series[e-1]), m.M)
+		}
 	}
-	accumulate(g, m.M)
-	return g
+}
+
+// basis is for G, whose terms have at most d(i)·i^degree each.
+func (p *powerful) basis() *crt.Basis {
+	s, degree := p.samples, 0
+	for _, f := range p.factors {
+		degree = max(degree, f.degree)
+	}
+	if s.fitsLane(degree) {
+		return crt.Of(s.modulus.Uint64())
+	}
+	return crt.New(lanes.Bits, sigmaSumBits(s.n, degree))
+}
+
+func (p *powerful) cost() (cycles float64) {
+	if p.hasMobius() {
+		cycles = mobius.TableCost(p.samples.n, nil)
+	}
+	if len(p.factors) == 2 {
+		cycles += p.stepCost() * p.steps * p.crowding() * math.Sqrt(float64(p.samples.n)) * float64(passes(len(p.basis().Moduli)))
+	}
+	return cycles
+}
+
+func (p *powerful) sums(meter *work.Meter, xs []uint64) (_ crt.List, err error) {
+	c := p.convolution
+	if c.meter = meter; p.hasMobius() {
+		if c.mertens, err = newMertens(meter, xs[0], p.wheel); err != nil {
+			return crt.List{}, err
+		}
+	}
+	return c.sums(p.basis(), xs)
 }

@@ -3,6 +3,7 @@ package multsum
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 	"strings"
@@ -28,7 +29,13 @@ func newPolynomial(terms int) []*big.Int {
 	return p
 }
 
-func (r *rule) dropLeadingZeros() {
+// simplify brings the coefficients as near to 0 as the modulus allows, and drops leading zeros.
+func (r *rule) simplify() {
+	for _, c := range slices.Concat(r.polynomials...) {
+		if r.modulus != nil && r.t.Lsh(c, 1).Cmp(r.modulus) > 0 {
+			c.Sub(c, r.modulus)
+		}
+	}
 	for last := len(r.polynomials[0]) - 1; last > 0; last-- {
 		if slices.ContainsFunc(r.polynomials, func(p []*big.Int) bool { return p[last].Sign() != 0 }) {
 			return
@@ -49,6 +56,11 @@ func (r *rule) evaluate(polynomial []*big.Int, p uint64) *big.Int {
 	return &r.sum
 }
 
+// at is the value at the prime p. It is valid until the next call.
+func (r *rule) at(p uint64) *big.Int {
+	return r.t.Quo(r.evaluate(r.polynomials[r.classes.of(p)], p), r.denominator)
+}
+
 // holds reports whether the rule gives the value at the prime p.
 func (r *rule) holds(p uint64, value *big.Int) bool {
 	got := r.evaluate(r.polynomials[r.classes.of(p)], p)
@@ -59,12 +71,33 @@ func (r *rule) holds(p uint64, value *big.Int) bool {
 	return r.x.Sign() == 0
 }
 
-// residues is the polynomials modulo m, with the denominator divided out.
+func (r *rule) degree() int { return len(r.polynomials[0]) - 1 }
+
+// growth is log₂ of a bound on the rule's values up to x. Beyond x, they grow no faster than x^degree.
+func (r *rule) growth(x uint64) float64 {
+	most := math.Inf(-1)
+	for _, polynomial := range r.polynomials {
+		sizes := newPolynomial(len(polynomial))
+		for degree, c := range polynomial {
+			sizes[degree].Abs(c)
+		}
+		most = max(most, wide.Log2(r.evaluate(sizes, x)))
+	}
+	return most - wide.Log2(r.denominator)
+}
+
+// over is x over the denominator, modulo an m that is coprime to that.
+func (r *rule) over(x *big.Int, m wide.Modulus) uint64 {
+	inverse, _ := wide.InvMod(wide.Rem(r.denominator, m.M), m.M)
+	return m.Mul(wide.Residue(x, m.M), inverse)
+}
+
+// residues is the polynomials modulo m, with the denominator divided out. They go by residue, not by class.
 func (r *rule) residues(m wide.Modulus) [][]uint64 {
-	all := make([][]uint64, len(r.polynomials))
-	for class, polynomial := range r.polynomials {
-		for _, c := range polynomial {
-			all[class] = append(all[class], ratResidue(m, new(big.Rat).SetFrac(c, r.denominator)))
+	all := make([][]uint64, r.classes.modulus)
+	for class, residue := range r.classes.residues {
+		for _, c := range r.polynomials[class] {
+			all[residue] = append(all[residue], r.over(c, m))
 		}
 	}
 	return all
@@ -74,9 +107,6 @@ func (r *rule) residues(m wide.Modulus) [][]uint64 {
 func (r *rule) describe(p uint64) string {
 	var terms []string
 	for degree, c := range slices.Backward(r.polynomials[r.classes.of(p)]) {
-		if r.modulus != nil && new(big.Int).Lsh(c, 1).Cmp(r.modulus) > 0 {
-			c = new(big.Int).Sub(c, r.modulus)
-		}
 		term := new(big.Rat).SetFrac(c, r.denominator).RatString() + []string{"", "·p", fmt.Sprintf("·p^%d", degree)}[min(degree, 2)]
 		if c.Sign() != 0 {
 			terms = append(terms, term)

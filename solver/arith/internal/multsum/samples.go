@@ -1,10 +1,13 @@
 package multsum
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/big"
+	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/bezout-lab/bezout/solver/internal/factor"
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
@@ -35,60 +38,44 @@ type samples struct {
 
 	primes                 []uint32 // up to √n or fitBound, and at most n
 	firstFitted, endFitted int
-	values                 []*column // by exponent: f(p) up to fitBound, and every higher power up to n
+	values                 []*column // by exponent, from 1: f at each power of those primes up to n
 	z                      big.Int
 }
 
-// A column is a list of integers, most of which fit a word.
-type column struct {
-	small []int64
-	large map[int]*big.Int // where small is math.MinInt64
-	z     big.Int
-}
-
-func (c *column) len() int { return len(c.small) }
-
-func (c *column) append(z *big.Int) {
-	c.small = append(c.small, 0)
-	c.set(len(c.small)-1, z)
-}
-
-func (c *column) set(i int, z *big.Int) {
-	if c.small[i] = z.Int64(); z.BitLen() >= 64 {
-		c.small[i], c.large[i] = math.MinInt64, new(big.Int).Set(z)
-	}
-}
-
-// at is valid until the next call, and serves one goroutine.
-func (c *column) at(i int) *big.Int {
-	if c.small[i] == math.MinInt64 {
-		return c.large[i]
-	}
-	return c.z.SetInt64(c.small[i])
-}
-
-func (c *column) residue(i int, m uint64) uint64 {
-	x := c.small[i]
-	if x == math.MinInt64 {
-		return wide.Residue(c.large[i], m)
-	}
-	x %= int64(m)
-	return uint64(x) + m&uint64(x>>63)
-}
-
-func newSamples(n uint64, f Func, modulus *big.Int) *samples {
-	s := &samples{n: n, f: f, modulus: modulus}
-	for range 3 {
-		s.values = append(s.values, &column{large: map[int]*big.Int{}})
-	}
+// newSamples takes f at the primes up to fitBound, and at their powers.
+func newSamples(ctx context.Context, n uint64, f Func, modulus *big.Int) (*samples, error) {
+	s := &samples{n: n, f: f, modulus: modulus, values: []*column{nil, {}, {}}}
 	for p := range sieve.Primes(min(n, fitBound)) {
-		if s.primes = append(s.primes, uint32(p)); p <= exceptionBound {
+		if p <= exceptionBound {
 			s.firstFitted++
 		}
-		s.values[1].append(s.call(p, 1))
+		if s.add(p, s.call(p, 1)); ctx.Err() != nil {
+			break
+		}
 	}
 	s.endFitted = len(s.primes)
-	return s
+	return s, ctx.Err()
+}
+
+// add appends a prime with f's value there, and takes f at its higher powers.
+func (s *samples) add(p uint64, value *big.Int) {
+	s.primes = append(s.primes, uint32(p))
+	s.values[1].append(value)
+	for e, rest := 2, s.n/p; rest >= p; e, rest = e+1, rest/p {
+		if e == len(s.values) {
+			s.values = append(s.values, new(column))
+		}
+		s.values[e].append(s.call(p, e))
+	}
+}
+
+// series puts f at the powers of a prime into room, from the first power on and as far as either goes.
+func (s *samples) series(m wide.Modulus, room []uint64, index int) []uint64 {
+	e := 1
+	for ; e < min(len(room), len(s.values)) && index < s.values[e].len(); e++ {
+		room[e] = s.values[e].residue(index, m)
+	}
+	return room[:e]
 }
 
 // call is f(p^e), as near to 0 as the modulus allows. It is valid until the next call.
@@ -103,45 +90,51 @@ func (s *samples) call(p uint64, e int) *big.Int {
 // liftValues replaces the values that the rule gives only modulo the modulus by its
 // own, so that f follows it over the integers too.
 func (s *samples) liftValues() {
-	r := s.rule
 	if s.modulus == nil {
 		return
 	}
-	for i, prime := range s.primes[:s.endFitted] {
-		if p := uint64(prime); r.classes.has(p) && r.holds(p, s.values[1].at(i)) {
-			s.values[1].set(i, s.z.Quo(r.evaluate(r.polynomials[r.classes.of(p)], p), r.denominator))
+	lifted := new(column)
+	for i, prime := range s.primes {
+		if p, value := uint64(prime), s.values[1].at(i); s.rule.classes.has(p) && s.rule.holds(p, value) {
+			lifted.append(s.rule.at(p))
+		} else {
+			lifted.append(value)
 		}
 	}
+	s.values[1] = lifted
 }
 
 func (s *samples) completeCost() float64 {
-	root := math.Sqrt(float64(s.n)) + 3
+	root := math.Sqrt(float64(s.n))
 	return 2 * callCost * root / math.Log(root)
 }
 
-// complete takes f at the higher powers, and checks the rule at every prime up to
-// √n, and at some up to n.
+// complete takes f at the other primes up to √n and their powers. It checks the rule
+// at those primes, and at some up to n.
 func (s *samples) complete(m *work.Meter) error {
-	for p := range sieve.Primes(wide.Sqrt(s.n)) {
-		if p > fitBound {
-			if err := s.check(p); err != nil {
-				return err
-			}
-			s.primes = append(s.primes, uint32(p))
-		}
-		for e, rest := 2, s.n/p; rest >= p; e, rest = e+1, rest/p {
-			if e == len(s.values) {
-				s.values = append(s.values, &column{large: map[int]*big.Int{}})
-			}
-			s.values[e].append(s.call(p, e))
-		}
-		if s.values[2].len()%64 == 0 && !m.Add(128*callCost) {
-			return m.Err()
+	for _, p := range spots(s.n) {
+		if _, err := s.check(p); err != nil {
+			return err
 		}
 	}
-	for _, p := range spots(s.n) {
-		if err := s.check(p); err != nil {
+	root := math.Sqrt(float64(s.n))
+	more := max(0, int(root/(math.Log(root)-1.1))-len(s.primes)) // at least the primes to come
+	s.primes = slices.Grow(s.primes, more)
+	s.values[1].grow(more)
+	s.values[2].grow(more)
+	for p := range sieve.Primes(wide.Sqrt(s.n)) {
+		if p <= fitBound {
+			continue
+		}
+		value, err := s.check(p)
+		if err != nil {
 			return err
+		}
+		if s.modulus != nil && !s.hasWordModulus() {
+			value = s.rule.at(p)
+		}
+		if s.add(p, value); len(s.primes)%64 == 0 && !m.Add(128*callCost) {
+			break
 		}
 	}
 	return m.Err()
@@ -181,33 +174,14 @@ func spots(n uint64) (primes []uint64) {
 	return primes
 }
 
-func (s *samples) check(p uint64) error {
-	if value := s.call(p, 1); !s.rule.holds(p, value) {
-		return fmt.Errorf("f(p, 1) must be a polynomial in p, on each residue class of a small modulus; it is %s from %d to %d, but that fails at p = %d",
+// check is call for a prime that must follow the rule.
+func (s *samples) check(p uint64) (*big.Int, error) {
+	value := s.call(p, 1)
+	if !s.rule.holds(p, value) {
+		return nil, fmt.Errorf("f(p, 1) must be a polynomial in p, on each residue class of a small modulus; it is %s from %d to %d, but that fails at p = %d",
 			s.rule.describe(p), exceptionBound, fitBound, p)
 	}
-	return nil
-}
-
-// function is f at the primes up to n, modulo m.
-func (s *samples) function(m wide.Modulus) *function {
-	var polynomials [][]uint64
-	if s.rule != nil {
-		polynomials = s.rule.residues(m)
-	}
-	return &function{m: m, classes: newClasses(1), values: func(out, primes []uint64, index int) {
-		if len(polynomials) == 1 && index >= s.endFitted && len(primes) > 1 {
-			evaluate(out, m, polynomials[0], primes)
-			return
-		}
-		for i, p := range primes {
-			if index+i < s.endFitted {
-				out[i] = s.values[1].residue(index+i, m.M)
-			} else {
-				out[i] = horner(m, polynomials[s.rule.classes.of(p)], p)
-			}
-		}
-	}}
+	return value, nil
 }
 
 // sumBits bounds the size of the sum by Rankin's trick: for any s, Σ |f(i)| is at
@@ -215,40 +189,28 @@ func (s *samples) function(m wide.Modulus) *function {
 // term from p = 100 on is at most 1/p.
 func (s *samples) sumBits() float64 {
 	exponent := 1.0
-	each := func(first, end int, do func(index, e int, logP float64, value *big.Int)) {
-		for e := 1; e < len(s.values); e++ {
-			for i := first; i < min(end, s.values[e].len()); i++ {
-				do(i, e, math.Log2(float64(s.primes[i])), s.values[e].at(i))
-			}
-		}
+	if s.rule != nil { // from fitBound on
+		exponent = max(float64(s.rule.degree()), s.rule.growth(fitBound)/math.Log2(fitBound)) + 1
 	}
 	const primesBelow100 = 25
-	each(primesBelow100, len(s.primes), func(_, e int, logP float64, value *big.Int) {
-		if float64(value.BitLen()) > (exponent*float64(e)-1)*logP {
-			exponent = max(exponent, (wide.Log2(value)/logP+1)/float64(e))
-		}
-	})
-	if s.rule != nil { // past the values at hand
-		for _, polynomial := range s.rule.polynomials {
-			sizes := newPolynomial(len(polynomial))
-			for degree, c := range polynomial {
-				if sizes[degree].Abs(c).Sign() != 0 {
-					exponent = max(exponent, float64(degree+1))
-				}
+	for e := 1; e < len(s.values); e++ {
+		for i := primesBelow100; i < s.values[e].len() && (e > 1 || i < s.endFitted); i++ {
+			// The lengths in bits mostly spare the logarithms.
+			if value, p := s.values[e].at(i), s.primes[i]; float64(value.BitLen()) > (exponent*float64(e)-1)*float64(bits.Len32(p)-1) {
+				exponent = max(exponent, (wide.Log2(value)/math.Log2(float64(p))+1)/float64(e))
 			}
-			exponent = max(exponent, (wide.Log2(s.rule.evaluate(sizes, fitBound))-wide.Log2(s.rule.denominator))/math.Log2(fitBound)+1)
 		}
 	}
-	factors := make([]float64, s.firstFitted) // their logarithms
-	each(0, s.firstFitted, func(i, e int, logP float64, value *big.Int) {
-		term := wide.Log2(value) - exponent*float64(e)*logP
-		factors[i] = max(factors[i], term) + math.Log2(1+math.Exp2(-math.Abs(factors[i]-term)))
-	})
 	// Up to 1e16, Σ 1/p over the primes above exceptionBound is below 1.4, and below
 	// 0.7 and 0.3 over those that have a square and a cube. So they give under e^2.4.
 	size := exponent*math.Log2(float64(s.n)) + 2.4*math.Log2E
-	for _, log := range factors {
-		size += log
+	for i, p := range s.primes[:s.firstFitted] {
+		factor := 0.0 // its logarithm
+		for e := 1; e < len(s.values) && i < s.values[e].len(); e++ {
+			term := wide.Log2(s.values[e].at(i)) - exponent*float64(e)*math.Log2(float64(p))
+			factor = max(factor, term) + math.Log2(1+math.Exp2(-math.Abs(factor-term)))
+		}
+		size += factor
 	}
 	return size
 }

@@ -51,8 +51,8 @@ func nthFrom(ctx context.Context, k, x uint64) (uint64, error) {
 	}
 }
 
-// Li is the logarithmic integral of x > 1, given ln x: γ + ln ln x + Σ (ln x)^i/(i·i!).
-func Li(log float64) float64 {
+// li is the logarithmic integral of x > 1, given ln x: γ + ln ln x + Σ (ln x)^i/(i·i!).
+func li(log float64) float64 {
 	sum := 0.5772156649015329 + math.Log(log)
 	for i, term := 1.0, log; i < 2*log+40; i, term = i+1, term*log/(i+1) {
 		sum += term / i
@@ -69,7 +69,7 @@ func estimate(k uint64) uint64 {
 	x := float64(k) * math.Log(float64(k))
 	for range 8 {
 		log := math.Log(x)
-		x -= (Li(log) - Li(log/2)/2 - Li(log/3)/3 - float64(k)) * log
+		x -= (li(log) - li(log/2)/2 - li(log/3)/3 - float64(k)) * log
 	}
 	return uint64(x)
 }
