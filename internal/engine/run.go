@@ -65,7 +65,7 @@ func (e *Engine) run(ctx context.Context, f func()) error {
 	var leftFirst atomic.Bool // f ended, by returning or panicking, with no other goroutine about
 	done := launch(t, func() {
 		defer func() { leftFirst.Store(!t.Stopped() && t.Live() == 0) }()
-		f()
+		e.runtime.RunInForeground(f)
 	})
 	ended := func() bool { return isClosed(done) && t.Live() == 0 }
 	e.watchdog.watch(t, ended)

@@ -7,33 +7,47 @@ import (
 	"slices"
 )
 
-// findEscapes finds the local variables that may outlive their frame: those
-// that a closure shares, and those whose address is taken.
-func (f *function) findEscapes(root ast.Node) {
-	f.escapes = map[*types.Var]bool{}
-	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.Ident:
-			if v, ok := f.info.Uses[n].(*types.Var); ok && v.Kind() != types.PackageVar && !v.IsField() && f.isCaptured(v, n, stack) {
-				f.escapes[v] = true
-			}
-		case *ast.UnaryExpr:
-			if n.Op == token.AND {
-				f.addressed(n.X)
-			}
-		case *ast.SliceExpr:
-			if isA[*types.Array](f.typeOfExpr(n.X)) {
-				f.addressed(n.X)
-			}
-		case *ast.SelectorExpr:
-			if s := f.info.Selections[n]; s != nil && s.Kind() == types.MethodVal && !isA[*types.Pointer](s.Recv()) {
-				if receiver := s.Obj().(*types.Func).Signature().Recv(); receiver != nil && isA[*types.Pointer](receiver.Type()) {
-					f.addressed(n.X)
-				}
-			}
+// escapesIn finds the local variables that may outlive their frame: those that a
+// closure shares, and those whose address is taken. A root may be nil.
+func (f *function) escapesIn(roots ...ast.Node) map[*types.Var]bool {
+	escapes := map[*types.Var]bool{}
+	visit := func(n ast.Node, stack []ast.Node) bool {
+		if v := f.escaping(n, stack); v != nil {
+			escapes[v] = true
 		}
 		return true
-	})
+	}
+	for _, root := range roots {
+		if root != nil {
+			ast.PreorderStack(root, nil, visit)
+		}
+	}
+	return escapes
+}
+
+// escaping returns the variable that n lets escape, or nil.
+func (f *function) escaping(n ast.Node, stack []ast.Node) *types.Var {
+	switch n := n.(type) {
+	case *ast.Ident:
+		if v, ok := f.info.Uses[n].(*types.Var); ok && v.Kind() != types.PackageVar && !v.IsField() && f.isCaptured(v, n, stack) {
+			return v
+		}
+	case *ast.UnaryExpr:
+		if n.Op == token.AND {
+			return f.holderOf(n.X)
+		}
+	case *ast.SliceExpr:
+		if isA[*types.Array](f.typeOfExpr(n.X)) {
+			return f.holderOf(n.X)
+		}
+	case *ast.SelectorExpr:
+		if s := f.info.Selections[n]; s != nil && s.Kind() == types.MethodVal && !isA[*types.Pointer](s.Recv()) {
+			if receiver := s.Obj().(*types.Func).Signature().Recv(); receiver != nil && isA[*types.Pointer](receiver.Type()) {
+				return f.holderOf(n.X)
+			}
+		}
+	}
+	return nil
 }
 
 // isCaptured reports whether the innermost closure around a use of v is inside v's scope.
@@ -57,22 +71,22 @@ func (f *function) rangesOverFunc(s *ast.RangeStmt) bool {
 	return isA[*types.Signature](f.typeOfExpr(s.X))
 }
 
-// addressed marks the variable that e is, or is a part of.
-func (f *function) addressed(e ast.Expr) {
+// holderOf returns the variable that e is, or is a part of, or nil.
+func (f *function) holderOf(e ast.Expr) *types.Var {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident:
-		if v, ok := f.info.Uses[e].(*types.Var); ok {
-			f.escapes[v] = true
-		}
+		v, _ := f.info.Uses[e].(*types.Var)
+		return v
 	case *ast.SelectorExpr:
 		if f.info.Selections[e] != nil && isA[*types.Struct](f.typeOfExpr(e.X)) {
-			f.addressed(e.X)
+			return f.holderOf(e.X)
 		}
 	case *ast.IndexExpr:
 		if isA[*types.Array](f.typeOfExpr(e.X)) {
-			f.addressed(e.X)
+			return f.holderOf(e.X)
 		}
 	}
+	return nil
 }
 
 // survey says what a function's own statements include.

@@ -108,7 +108,7 @@ func (p *Program) lowerFunction(from source, typeArgs []types.Type, role ir.Role
 	defer locate(&f.b.Pos)
 	f.info, f.subst = from.info, p.newSubstitution(from.decl, fn.Signature(), typeArgs)
 	f.foreign = p.fromDisk[fn.Pkg()] != nil && p.fromDisk[fn.Pkg()].Foreign
-	f.findEscapes(from.decl.Body)
+	f.escapes = f.escapesIn(from.decl.Body)
 	f.body(fn.Signature(), from.decl.Body, f.statement)
 	return f.b.Finish()
 }

@@ -34,27 +34,53 @@ func (f *function) forStatement(s *ast.ForStmt, label types.Object) {
 			f.condition(s.Cond, body, end)
 		}
 	}
-	f.repeat(label, s.Body, test, func() {}, func() {
-		f.renewLoopVariables(s.Init)
+	// Each iteration has its own copy of a variable that something may still refer to. If only the
+	// body can, the copy lasts for the body alone, and the second tier need not allocate it.
+	inHeader := f.escapesIn(s.Cond, s.Post)
+	var renewed, copied []*types.Var
+	for _, v := range f.definedBy(s.Init) {
+		if inHeader[v] || f.escapes[v] && f.typeOf(f.variableOf(v).typ).Size() > maxLocalBytes {
+			renewed = append(renewed, v)
+		} else if f.escapes[v] {
+			copied = append(copied, v)
+		}
+	}
+	moveTo := func(v *types.Var, slot ir.Slot) {
+		f.b.Move(slot, f.slots[v])
+		f.slots[v] = slot
+	}
+	between := make([]ir.Slot, len(copied))
+	for i, v := range copied {
+		between[i] = f.b.Local(f.b.Type(f.slots[v]))
+		moveTo(v, between[i])
+	}
+	f.repeat(label, s.Body, test, func() {
+		for _, v := range copied {
+			moveTo(v, f.fresh(f.variableOf(v).typ).slot)
+		}
+	}, func() {
+		for i, v := range copied {
+			moveTo(v, between[i])
+		}
+		for _, v := range renewed {
+			last := f.copyOf(f.variableOf(v))
+			f.b.Fresh(f.slots[v])
+			f.b.Move(f.slots[v], last.slot)
+		}
 		f.statement(s.Post)
 	})
 }
 
-// renewLoopVariables gives the next iteration its own copy of each variable
-// that something may still refer to.
-func (f *function) renewLoopVariables(init ast.Stmt) {
-	definition, ok := init.(*ast.AssignStmt)
-	if !ok || definition.Tok != token.DEFINE {
-		return
-	}
-	for _, e := range definition.Lhs {
-		if v, ok := f.info.Defs[e.(*ast.Ident)].(*types.Var); ok && f.escapes[v] {
-			variable := f.variableOf(v)
-			last := f.copyOf(variable)
-			f.b.Fresh(variable.slot)
-			f.b.Move(variable.slot, last.slot)
+// definedBy returns the local variables that a for statement's first clause declares.
+func (f *function) definedBy(init ast.Stmt) (variables []*types.Var) {
+	if definition, ok := init.(*ast.AssignStmt); ok && definition.Tok == token.DEFINE {
+		for _, e := range definition.Lhs {
+			if v, ok := f.info.Defs[e.(*ast.Ident)].(*types.Var); ok {
+				variables = append(variables, v)
+			}
 		}
 	}
+	return variables
 }
 
 // setLoopVariables assigns the values of one iteration. Each is computed only if it is wanted.

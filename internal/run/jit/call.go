@@ -74,14 +74,25 @@ func (f *function) callValue(op *ir.Op) {
 	fn, args := f.word(op.In[0]), f.readAll(op.In[1:])
 	f.trapIfNil(fn)
 	call := func() []*ssa.Value { return f.callAny(fn, t, args) }
-	usual := f.code.UsualCallee(op)
-	if usual == nil || usual.Role == ir.Cleanup || !f.shouldInline(usual) {
+	origin, likely := f.Origin(fn), f.code.UsualCallee(op)
+	known := f.funcValues[origin]
+	if known != nil {
+		likely = known.Code()
+	}
+	if likely == nil || likely.Role == ir.Cleanup || !f.shouldInline(likely, append(words(fn), args...)) {
 		f.writeAll(op.Out, call())
 		return
 	}
 	f.writeAll(op.Out, f.choose(false, func(otherwise *ssa.Block) []*ssa.Value {
-		f.jumpIf(machine.NotEqual, f.Load(ssa.Scalar, machine.Word, fn, 0), f.entryOf(usual), otherwise)
-		return f.inline(usual, fn, args)
+		inlined := f.NewBlock()
+		if known != nil && f.staysAsItIs(known, likely, args) {
+			unproved := f.NewBlock()
+			f.Guess(fn, origin, inlined, unproved)
+			f.Start(unproved)
+		}
+		f.Branch(machine.Equal, f.Load(ssa.Scalar, machine.Word, fn, 0), f.entryOf(likely), inlined, otherwise)
+		f.Start(inlined)
+		return f.inline(likely, fn, args)
 	}, call))
 }
 
@@ -95,43 +106,16 @@ func (f *function) call(op *ir.Op) {
 	}
 	args := f.readAll(op.In)
 	call := func() []*ssa.Value { return f.callAny(f.pointer(unsafe.Pointer(callee.Closure(t))), t, args) }
-	if !f.shouldInline(code) {
+	if !f.shouldInline(code, args) {
 		f.writeAll(op.Out, call())
 		return
 	}
 	f.writeAll(op.Out, f.either(func(otherwise *ssa.Block) []*ssa.Value {
-		if callee.Redefinable {
-			f.jumpIf(machine.NotEqual, f.Load(ssa.Scalar, machine.Uint32, f.pointer(unsafe.Pointer(&code.Replaced)), 0), f.Int(0), otherwise)
+		if !f.staysAsItIs(callee, code, args) {
+			f.jumpIfReplaced(code, otherwise)
 		}
 		return f.inline(code, nil, args)
 	}, call))
-}
-
-// A function is inlined if it has at most smallFunction operations, until the unit has gained mostInlined.
-const smallFunction, mostInlined, deepestInlining = 64, 1000, 4
-
-func (f *function) shouldInline(code *vm.Code) bool {
-	depth := 0
-	for outer := f; outer != nil; outer, depth = outer.caller, depth+1 {
-		if outer.code == code {
-			return false
-		}
-	}
-	return len(code.Ops) <= smallFunction && f.inlined < mostInlined && depth <= deepestInlining && code.Defers == ir.None &&
-		!slices.ContainsFunc(code.Ops, func(op ir.Op) bool { return op.Kind == ir.OpCall && op.Callee.(*vm.Function).Code() == code })
-}
-
-// inline translates a call in place. Closure is the func value, if code has captured variables.
-func (f *function) inline(code *vm.Code, closure *ssa.Value, args []*ssa.Value) []*ssa.Value {
-	f.inlined += len(code.Ops)
-	f.address(unsafe.Pointer(code))
-	g := f.newFunction(code, f)
-	g.closure = closure
-	g.writeAll(code.Params, args)
-	if g.translate(0); f.Block == nil { // it never returns
-		f.Start(f.NewBlock())
-	}
-	return g.readAll(code.Results)
 }
 
 func (f *function) apply(op *ir.Op) {
@@ -157,43 +141,4 @@ func (f *function) callLibrary(op *ir.Op) {
 		f.poll(false) // a call that outlasts an interrupt must run none of the cell's code
 		f.writeAll(op.Out, results)
 	}
-}
-
-// newClosure returns a vm.Closure, which is a func value if entry is not 0.
-func (f *function) newClosure(entry *ssa.Value, code *vm.Code, captured []*ssa.Value) *ssa.Value {
-	pointer := reflect.TypeFor[unsafe.Pointer]()
-	closure := f.allocate(reflect.ArrayOf(int(vm.ClosureBytes/8)+len(captured), pointer))
-	f.Store(machine.Word, closure, 0, entry, nil)
-	f.write(place{typ: pointer, address: f.Offset(closure, vm.ClosureCode)}, words(f.pointer(unsafe.Pointer(code))))
-	for i, x := range captured {
-		f.write(place{typ: pointer, address: f.Offset(closure, vm.ClosureBytes+8*uintptr(i))}, words(x))
-	}
-	return closure
-}
-
-func (f *function) makeClosure(op *ir.Op) {
-	callee := op.Callee.(*vm.Function)
-	if len(op.In) == 0 {
-		f.set(op.Out[0], f.pointer(unsafe.Pointer(callee.Closure(f.code.Type(op.Out[0])))))
-		return
-	}
-	var captured []*ssa.Value
-	for _, s := range op.In {
-		captured = append(captured, f.place(s).address)
-	}
-	entry := f.entryOf(callee.Code())
-	closure := f.newClosure(entry, callee.Code(), captured)
-	f.either(func(otherwise *ssa.Block) []*ssa.Value {
-		f.jumpIf(machine.Equal, entry, f.Int(0), otherwise)
-		return nil
-	}, func() []*ssa.Value {
-		f.callGo((*vm.Closure).Interpret, closure, f.descriptor(f.code.Type(op.Out[0])))
-		return nil
-	})
-	f.set(op.Out[0], closure)
-}
-
-// entryOf returns the code address of a function's compiled form, which is 0 until it has one.
-func (u *unit) entryOf(code *vm.Code) *ssa.Value {
-	return u.Load(ssa.Scalar, machine.Word, u.pointer(unsafe.Pointer(&code.Entry)), 0)
 }

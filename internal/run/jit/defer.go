@@ -174,7 +174,7 @@ func (f *function) protect() {
 // compileBody returns the func value of a function's body.
 func compileBody(code *vm.Code, p protection) unsafe.Pointer {
 	u := newUnit(code, *signatureOf(reflect.TypeFor[vm.Body]()))
-	p.bases, p.mirrored = [2]*ssa.Value{u.Param(0), u.Param(1)}, map[ssa.Variable]sharedWord{}
+	p.bases, p.mirrored = [2]*ssa.Value(u.Params()), map[ssa.Variable]sharedWord{}
 	f := u.newFunction(code, nil)
 	f.protected, p.list = &p, p.load(u, p.shared[sharedKey{slot: code.Defers}])
 	if len(code.Captures) > 0 {
@@ -207,7 +207,7 @@ func (f *function) deferCall(op *ir.Op) {
 		offset := p.reserve(ssa.Pointer, int(deferredType.Size()/8)).offset
 		entry.address, entry.inFrame, list.inFrame = f.Offset(p.bases[0], offset), true, true
 		if maker := &f.code.Ops[f.at-1]; maker.Kind == ir.OpClosure && maker.Out[0] == op.In[1] {
-			if code := maker.Callee.(*vm.Function).Code(); code.Role != ir.Cleanup && f.shouldInline(code) {
+			if code := maker.Callee.(*vm.Function).Code(); code.Role != ir.Cleanup && f.shouldInline(code, nil) {
 				p.known = append(p.known, knownCall{offset, code})
 			}
 		}

@@ -2,7 +2,6 @@ package jit
 
 import (
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"github.com/bezout-lab/bezout/internal/compile/ir"
@@ -14,25 +13,20 @@ import (
 
 // compileFunction compiles code to be called as a Go function.
 func compileFunction(code *vm.Code) *vm.Compiled {
-	signature := *signatureOf(code.Signature())
-	count := len(signature.Params)
-	signature.Params = append(slices.Clip(signature.Params), ssa.ClosurePlace, ssa.FramePlace)
+	r := &recipe{code: code, signature: signatureOf(code.Signature()), extra: []ssa.Place{ssa.ClosurePlace, ssa.FramePlace}}
 	if len(code.Captures) == 0 {
-		signature.Params = slices.Delete(signature.Params, count, count+1) // the register may hold anything
+		r.extra = r.extra[1:] // the register may hold anything
 	}
-	u := newUnit(code, signature)
-	args := make([]*ssa.Value, len(signature.Params))
-	for i := range args {
-		args[i] = u.Param(i)
-	}
-	for i, place := range signature.Params {
-		args[i] = u.Extend(place.Width, args[i]) // Go leaves the high bits of a register undefined
-	}
+	r.translate = func(u *unit, args []*ssa.Value) { u.translateFunction(code, args) }
+	return r.compile(code.Defers == ir.None)
+}
+
+func (u *unit) translateFunction(code *vm.Code, args []*ssa.Value) {
 	u.newFunction(code, nil).poll(false)
 	variant := func(translate func(f *function)) {
 		f := u.newFunction(code, nil)
 		if len(code.Captures) > 0 {
-			f.closure = args[count]
+			f.closure = args[len(args)-2]
 		}
 		f.writeAll(code.Params, args)
 		if translate(f); u.Block != nil {
@@ -51,14 +45,17 @@ func compileFunction(code *vm.Code) *vm.Compiled {
 	default:
 		variant((*function).protect)
 	}
-	return u.finish()
 }
 
 // compileLoop compiles the rest of an interpreted call, from the head of a loop. The
 // interpreter's frame keeps what is in memory, and the interpreter makes the deferred calls.
 func compileLoop(code *vm.Code, head ir.Label) unsafe.Pointer {
-	u := newUnit(code, *signatureOf(reflect.TypeFor[vm.Body]()))
-	refs := u.Param(0)
+	r := &recipe{code: code, signature: signatureOf(reflect.TypeFor[vm.Body]())}
+	r.translate = func(u *unit, args []*ssa.Value) { u.translateLoop(code, head, args[0]) }
+	return funcValue(r.compile(true))
+}
+
+func (u *unit) translateLoop(code *vm.Code, head ir.Label, refs *ssa.Value) {
 	addressOf := func(s ir.Slot) *ssa.Value {
 		return u.Load(ssa.Pointer, machine.Word, refs, uintptr(s)*unsafe.Sizeof(rtype.Ref{})+unsafe.Offsetof(rtype.Ref{}.Addr))
 	}
@@ -94,5 +91,4 @@ func compileLoop(code *vm.Code, head ir.Label) unsafe.Pointer {
 		}
 		u.Return(nil)
 	}
-	return funcValue(u.finish())
 }

@@ -99,12 +99,8 @@ func (f *function) allocate(t reflect.Type) *ssa.Value {
 }
 
 func (f *function) allocateMany(t reflect.Type, n int) *ssa.Value {
-	var callee ssa.Callee
 	size := n * int(t.Size())
-	if !rtype.HasPointers(t) {
-		callee.Allocates = size
-	}
-	return f.callDescribed(callee, rtype.Allocate, f.Int(size), f.descriptor(t), f.Int(1))[0]
+	return f.callDescribed(ssa.Callee{Allocates: size, Pointers: rtype.HasPointers(t)}, rtype.Allocate, f.Int(size), f.descriptor(t), f.Int(1))[0]
 }
 
 // lend returns the address of a slot's value for a helper, which must not keep it. A value in

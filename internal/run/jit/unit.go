@@ -21,6 +21,10 @@ type unit struct {
 	role  ir.Role
 	// inlined counts the operations of inlined functions, and areaBytes the memory in the frame.
 	inlined, areaBytes int
+	// funcValues has the function of each func value that the unit makes.
+	funcValues map[*ssa.Value]*vm.Function
+	// trusted has the definitions that are inlined with no test, and worthTrusting those whose test may cost an allocation.
+	trusted, worthTrusting []*vm.Code
 	// scratch is memory in the frame for the operands of helpers.
 	scratch [2]struct {
 		area    *ssa.Area
@@ -29,7 +33,10 @@ type unit struct {
 }
 
 func newUnit(code *vm.Code, signature ssa.Signature) *unit {
-	return &unit{Builder: ssa.NewBuilder(signature), owner: &stack.Unit{Keep: []unsafe.Pointer{unsafe.Pointer(code)}}, role: code.Role}
+	return &unit{
+		Builder: ssa.NewBuilder(signature), owner: &stack.Unit{Keep: []unsafe.Pointer{unsafe.Pointer(code)}},
+		role: code.Role, funcValues: map[*ssa.Value]*vm.Function{},
+	}
 }
 
 // address returns p as a number, for the code to hold. Its object lasts as long as the code.

@@ -36,6 +36,16 @@ func (c *Closure) Interpret(descriptor unsafe.Pointer) *Closure {
 	return c
 }
 
+// Complete is Interpret for a closure that compiled code has made. That counts as a call,
+// since its calls may all be inlined, and it is far cheaper to make once it is compiled.
+func (c *Closure) Complete(descriptor unsafe.Pointer) {
+	if code := c.code.Load(); code.warm() && code.Compiled() != nil {
+		c.entry.Store(code.Compiled().Entry)
+	} else {
+		c.Interpret(descriptor)
+	}
+}
+
 // entries is held while the entry of a closure that is in use changes.
 var entries sync.Mutex
 

@@ -89,8 +89,13 @@ func Poll() {
 // runsCompiled counts a call of code, and reports whether it goes to the second tier.
 // A call that may recover a panic does not: compiled code takes recover for nil.
 func (t *thread) runsCompiled(code *Code) bool {
-	r := code.Runtime
-	return r.Compiler != nil && code.heat.Add(1) > r.thresholds.Load().Call && !code.couldRecover(t.top) && code.Compiled() != nil
+	return code.warm() && !code.couldRecover(t.top) && code.Compiled() != nil
+}
+
+// warm counts a call, and reports whether c is hot.
+func (c *Code) warm() bool {
+	r := c.Runtime
+	return r.Compiler != nil && c.heat.Add(1) > r.thresholds.Load().Call
 }
 
 // couldRecover reports whether a call of c by caller, which may be nil, could recover a panic.

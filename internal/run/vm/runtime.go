@@ -19,10 +19,22 @@ type Runtime struct {
 	// Overflow, unless it is nil, is told that arithmetic has wrapped. Once it has
 	// returned, it is not told of that position again.
 	Overflow func(pos token.Pos, message string)
+	// Foreground is the rtype.GoroutineID of the goroutine that is in RunInForeground, or 0.
+	Foreground atomic.Uintptr
 
 	thresholds atomic.Pointer[Thresholds]
 	overflowed sync.Map // of token.Pos
 }
+
+// RunInForeground calls f. The caller promises to declare no function again until f has ended, or its task has been stopped.
+func (r *Runtime) RunInForeground(f func()) {
+	r.Foreground.Store(rtype.GoroutineID())
+	defer r.Foreground.CompareAndSwap(rtype.GoroutineID(), 0)
+	f()
+}
+
+// InForeground reports whether the calling goroutine is the one in RunInForeground.
+func (r *Runtime) InForeground() bool { return r.Foreground.Load() == rtype.GoroutineID() }
 
 // Thresholds say when code is hot. A function's heat is the number of its calls and turns of its loops.
 type Thresholds struct {

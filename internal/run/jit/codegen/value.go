@@ -8,6 +8,8 @@ import (
 // value generates any value but a call.
 func (g *generator) value(v *ssa.Value) {
 	switch v.Op {
+	case ssa.Goroutine:
+		g.a.Move(g.define(v), g.arch.Goroutine)
 	case ssa.Copy:
 		x := g.inRegister(v.Args[0])
 		g.a.Move(g.define(v, v.Args...), x)

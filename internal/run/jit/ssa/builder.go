@@ -18,6 +18,12 @@ type Builder struct {
 	constants map[constant]*Value
 	known     map[expression]*Value
 	spare     []Value
+	// incomplete has the phis at the heads of loops, which get their arguments last.
+	incomplete []*Value
+	// stored has the latest pointer that was stored in each field of an object, for Origin.
+	stored map[field]*Value
+	// speculative is set once there is an object or a Guess.
+	speculative bool
 }
 
 // A Variable can be assigned to, unlike a Value.
@@ -190,7 +196,8 @@ func (b *Builder) read(name Variable, block *Block) *Value {
 	var x *Value
 	switch {
 	case block.loop:
-		x, block.incomplete = b.phi(block, v.class), append(block.incomplete, name)
+		x = b.phi(block, name)
+		b.incomplete = append(b.incomplete, x)
 	case len(block.Preds) > 0:
 		x = b.merge(name, block)
 	case block.Index == 0 && v.initial != nil:
@@ -205,9 +212,9 @@ func (b *Builder) read(name Variable, block *Block) *Value {
 	return x
 }
 
-func (b *Builder) phi(block *Block, class Class) *Value {
-	phi := b.newValue(Phi, class)
-	phi.Block, block.Phis = block, append(block.Phis, phi)
+func (b *Builder) phi(block *Block, name Variable) *Value {
+	phi := b.newValue(Phi, b.variables[name].class)
+	phi.Block, phi.variable, block.Phis = block, name, append(block.Phis, phi)
 	return phi
 }
 
@@ -221,24 +228,24 @@ func (b *Builder) merge(name Variable, block *Block) *Value {
 	if !slices.ContainsFunc(args, func(x *Value) bool { return x != args[0] }) {
 		return args[0]
 	}
-	phi := b.phi(block, b.variables[name].class)
+	phi := b.phi(block, name)
 	phi.Args = append(phi.Args, args...)
 	return phi
 }
 
-// Finish completes the phis at the heads of loops, simplifies the function and returns it.
-func (b *Builder) Finish() *Func {
-	for again := true; again; {
-		again = false
-		for _, head := range b.f.Blocks {
-			for i := 0; i < len(head.incomplete); i++ {
-				phi := head.Phis[i]
-				for _, pred := range head.Preds[len(phi.Args):] {
-					phi.Args, again = append(phi.Args, b.read(head.incomplete[i], pred)), true
-				}
-			}
+func (b *Builder) completePhis() {
+	for i := 0; i < len(b.incomplete); i++ {
+		phi := b.incomplete[i]
+		for _, pred := range phi.Block.Preds {
+			phi.Args = append(phi.Args, b.read(phi.variable, pred))
 		}
 	}
+	b.incomplete = b.incomplete[:0]
+}
+
+// Finish simplifies the function and returns it.
+func (b *Builder) Finish() *Func {
+	b.completePhis()
 	b.simplify()
 	return b.f
 }

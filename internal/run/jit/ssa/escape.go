@@ -74,4 +74,4 @@ func (b *Builder) keepPrivateObjects() {
 	b.f.applyReplacements()
 }
 
-func (c *Callee) allocates() bool { return c.Allocates > 0 || c.Recycles }
+func (c *Callee) allocates() bool { return c.Allocates > 0 && !c.Pointers || c.Recycles }

@@ -8,9 +8,10 @@ import (
 
 func (b *Builder) simplify() {
 	f := b.f
-	f.removeUnreachable()
-	f.removeTrivialPhis()
-	f.removeDeadValues()
+	f.prune()
+	if b.speculative {
+		b.dissolveObjects()
+	}
 	for _, block := range f.Blocks {
 		block.skipIfEmpty()
 	}
@@ -30,6 +31,12 @@ func (b *Builder) simplify() {
 	f.removeDeadValues()
 	b.keepPrivateObjects()
 	f.spreadCold()
+}
+
+func (f *Func) prune() {
+	f.removeUnreachable()
+	f.removeTrivialPhis()
+	f.removeDeadValues()
 }
 
 func (b *Block) removePred(pred *Block) {

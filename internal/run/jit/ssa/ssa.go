@@ -31,16 +31,17 @@ const (
 
 	// These have no effect.
 
-	Phi     // one argument for each predecessor
-	Param   // the function's, at Params[N]
-	Result  // of the Call before it, at Results[N]
-	Copy    // x, in another class
-	Extend  // x; Width
-	Unary   // x; Machine
-	Binary  // x, y; Machine
-	Select  // x, y, ifTrue, ifFalse; Cond
-	Address // base, perhaps an index; Shift, N
-	Load    // as Address; Width
+	Phi       // one argument for each predecessor
+	Param     // the function's, at Params[N]
+	Result    // of the Call before it, at Results[N]
+	Goroutine // the runtime's record of the running one
+	Copy      // x, in another class
+	Extend    // x; Width
+	Unary     // x; Machine
+	Binary    // x, y; Machine
+	Select    // x, y, ifTrue, ifFalse; Cond
+	Address   // base, perhaps an index; Shift, N
+	Load      // as Address; Width
 
 	// These have an effect. Those with a Callee keep every value in its register if it returns.
 
@@ -61,6 +62,8 @@ type Value struct {
 	Cond    machine.Cond
 	Width   machine.Width
 	Shift   uint8
+	// isObject is set for the Result of a Callee that Allocates.
+	isObject bool
 	// ID is below the function's Values.
 	ID    int32
 	N     int64
@@ -73,6 +76,7 @@ type Value struct {
 	// replacement stands for a value that has proved needless.
 	replacement *Value
 	uses        int32
+	variable    Variable  // of a Phi
 	room        [2]*Value // for Args
 }
 
@@ -113,8 +117,11 @@ type Callee struct {
 	Silenced uintptr
 	Site     *stack.Site
 
-	// Allocates is the size of the callee's result, if that is new zero memory with no pointers.
+	// Allocates is the size of the callee's result, if that is new zero memory. Pointers is set if that may hold any.
 	Allocates int
+	Pointers  bool
+	// Completes is set if the callee only readies the new object that is its first argument, for other code to use.
+	Completes bool
 	// Recycles is set if the result is a new object, and the last argument may be the address of a
 	// pointer, in which the callee keeps the object to reuse it.
 	Recycles bool
@@ -138,6 +145,7 @@ const (
 	Jump                    // to Succs[0]
 	Branch                  // to Succs[0] if Cond holds of the two Operands, and else to Succs[1]
 	Return                  // the Operands
+	Guess                   // to Succs[0] if the one of Operands proves to be guessed, and else to Succs[1]; Finish leaves none
 )
 
 // A Block is values in a row.
@@ -154,9 +162,9 @@ type Block struct {
 
 	id int32
 	// loop is set if it may have predecessors that come after it.
-	loop       bool
-	dominator  *Block
-	incomplete []Variable // of Phis
+	loop      bool
+	dominator *Block
+	guessed   *Value
 }
 
 // A Func is a function. Its first block has no predecessors.

@@ -52,12 +52,24 @@ func (b *Builder) Const(class Class, n int64) *Value {
 // Int returns a Scalar constant.
 func (b *Builder) Int(n int) *Value { return b.Const(Scalar, int64(n)) }
 
-// Param adds the function's parameter i. All must be added before any other value.
-func (b *Builder) Param(i int) *Value {
-	v := b.add(Param, b.f.Params[i].Class)
-	v.N = int64(i)
-	return v
+// Params adds the function's parameters, which must come before any other value.
+func (b *Builder) Params() []*Value { return b.receive(Param, b.f.Params) }
+
+// receive adds the values of kind op that arrive in the given places.
+func (b *Builder) receive(op Op, places []Place) []*Value {
+	values := make([]*Value, len(places))
+	for i, place := range places {
+		values[i] = b.add(op, place.Class)
+		values[i].N = int64(i)
+	}
+	for i, place := range places {
+		values[i] = b.Extend(place.Width, values[i]) // Go leaves the high bits of a register undefined
+	}
+	return values
 }
+
+// Goroutine returns what rtype.GoroutineID does.
+func (b *Builder) Goroutine() *Value { return b.add(Goroutine, Scalar) }
 
 // As returns the bits of x in the given class.
 func (b *Builder) As(class Class, x *Value) *Value {
@@ -230,7 +242,10 @@ func (b *Builder) LoadFixed(p *Value, offset uintptr) *Value {
 
 // Store puts x at p + offset. A pointer needs a barrier, unless it is stored in a frame.
 func (b *Builder) Store(w machine.Width, p *Value, offset uintptr, x *Value, barrier *Callee) {
-	b.access(b.add(Store, Effect, x), w, p, offset).Callee = barrier
+	v := b.access(b.add(Store, Effect, x), w, p, offset)
+	if v.Callee = barrier; b.speculative && x.Class == Pointer {
+		b.noteStore(v)
+	}
 }
 
 // TrapIf calls callee, which does not return, if a comparison holds.
@@ -265,13 +280,9 @@ func (b *Builder) Poll(callee *Callee, scheduler bool) {
 // Call returns the results of a call. Args are as for the Op.
 func (b *Builder) Call(callee *Callee, args ...*Value) []*Value {
 	b.add(Call, Effect, args...).Callee = callee
-	results := make([]*Value, len(callee.Results))
-	for i, place := range callee.Results {
-		results[i] = b.add(Result, place.Class)
-		results[i].N = int64(i)
-	}
-	for i, place := range callee.Results {
-		results[i] = b.Extend(place.Width, results[i]) // Go leaves the high bits of a register undefined
+	results := b.receive(Result, callee.Results)
+	if callee.Allocates > 0 {
+		results[0].isObject, b.speculative = true, true
 	}
 	return results
 }
