@@ -44,7 +44,7 @@ func Program(seed uint64) string {
 	parts = append(parts, g.repeat(1, 2, g.pureFunction))
 	g.leaf = false
 	parts = append(parts, g.repeat(0, 2, func() string { return g.global(g.anyType()) }))
-	parts = append(parts, g.repeat(1, 3, g.procedure), g.main())
+	parts = append(parts, g.repeat(1, 3, g.procedure), objectHelpers, g.objectFunction(), g.main())
 	return strings.Join(parts, "")
 }
 
@@ -68,7 +68,7 @@ func (g *generator) main() string {
 			sections += fmt.Sprintf("note(%s.Calc(%s))\n", v.name, g.constant(intType))
 		}
 	}
-	return "func main() {\n" + sections + "fmt.Println(order)\n}\n"
+	return "func main() {\n" + sections + "for n := range 4 { fmt.Println(objects(n)) }\nfmt.Println(order)\n}\n"
 }
 
 func (g *generator) name(prefix string) string {

@@ -52,6 +52,8 @@ type Engine struct {
 	watchdog watchdog
 	// earlier holds the tasks of cells that have ended, whose goroutines may go on.
 	earlier []*task.Task
+	// lastJob is set by MakeNextLast.
+	lastJob bool
 }
 
 // New returns an Engine with nothing declared.

@@ -220,6 +220,7 @@ func (e *Engine) execute(ctx context.Context, j *job) error {
 		}
 		j.started = max(j.started, i+1)
 		e.commit(step)
+		e.runtime.Final.Store(e.lastJob && i == len(j.steps)-1)
 		err := e.run(ctx, func() {
 			for range j.times {
 				step.cell.Run()

@@ -66,6 +66,10 @@ func (e *Engine) CompileAtOnce() {
 	}
 }
 
+// MakeNextLast promises that nothing will be run after the next cell or program.
+// Its compiled code then need not allow for redefinition.
+func (e *Engine) MakeNextLast() { e.lastJob = true }
+
 // chooseTier sets the thresholds for as long as source runs.
 func (e *Engine) chooseTier(source *syntax.Source) (restore func()) {
 	if wantsNative(source) {

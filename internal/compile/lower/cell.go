@@ -25,7 +25,7 @@ func (p *Program) lowerBody(cell *Cell, unit *check.Unit, show Show) {
 		}
 	}
 	body := &ast.BlockStmt{List: unit.Body}
-	f.escapes = f.escapesIn(body)
+	f.root, f.escapes = body, f.escapesIn(body)
 	f.body(thunkType, body, func(s ast.Stmt) {
 		if e, ok := s.(*ast.ExprStmt); ok && unit.Shown[e] && show != nil {
 			defer f.release(len(f.busy))

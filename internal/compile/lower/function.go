@@ -50,6 +50,8 @@ type function struct {
 type declaration struct {
 	info    *types.Info
 	subst   *substitution
+	root    ast.Node
+	usage   *usage // once it is needed
 	escapes map[*types.Var]bool
 	// foreign is set for code of another module, whose overflow is its author's business.
 	foreign bool
@@ -108,7 +110,7 @@ func (p *Program) lowerFunction(from source, typeArgs []types.Type, role ir.Role
 	defer locate(&f.b.Pos)
 	f.info, f.subst = from.info, p.newSubstitution(from.decl, fn.Signature(), typeArgs)
 	f.foreign = p.fromDisk[fn.Pkg()] != nil && p.fromDisk[fn.Pkg()].Foreign
-	f.escapes = f.escapesIn(from.decl.Body)
+	f.root, f.escapes = from.decl.Body, f.escapesIn(from.decl.Body)
 	f.body(fn.Signature(), from.decl.Body, f.statement)
 	return f.b.Finish()
 }

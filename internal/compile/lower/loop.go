@@ -143,7 +143,13 @@ func (f *function) count(s *ast.RangeStmt, label types.Object, n value, element 
 
 func (f *function) rangeOverElements(s *ast.RangeStmt, label types.Object, t types.Type) {
 	x := value{ir.None, t}
-	if isA[*types.Slice](t) || !isBlank(s.Value) {
+	if cleared := f.clearedBy(s); cleared != nil && isA[*types.Slice](t) {
+		f.b.Clear(f.evaluate(s.X, ir.None).slot)
+		return
+	} else if cleared != nil && isA[*types.Array](t) && f.typeOf(t).Len() > 0 {
+		f.b.Zero(f.value(cleared).slot)
+		return
+	} else if isA[*types.Slice](t) || !isBlank(s.Value) {
 		x = f.copyOf(f.evaluate(s.X, ir.None))
 	} else if f.hasCall(s.X) { // otherwise only the length of the array's type is needed
 		f.evaluate(s.X, ir.None)

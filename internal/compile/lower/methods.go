@@ -127,10 +127,13 @@ func (c callee) emit(f *function, args, results []ir.Slot) {
 // locks heed an interrupt themselves. None may come between one of them and the defer that unlocks it.
 var locks = []string{"(*sync.Mutex).Lock", "(*sync.RWMutex).Lock", "(*sync.RWMutex).RLock", "(sync.Locker).Lock"}
 
+// isSearch reports whether fn is sort.Search, which is lowered from source: it is called too briefly to be worth a closure.
+func isSearch(fn *types.Func) bool { return fn.Name() == "Search" && fn.FullName() == "sort.Search" }
+
 // callee finds the code of a function, or of a method of receiver.
 func (p *Program) callee(fn *types.Func, receiver types.Type, typeArgs []types.Type) callee {
 	switch {
-	case isGeneric(fn), p.fromDisk[fn.Pkg()] != nil && !check.IsUsers(fn):
+	case isGeneric(fn), isSearch(fn), p.fromDisk[fn.Pkg()] != nil && !check.IsUsers(fn):
 		return callee{lowered: p.instance(fn, typeArgs)}
 	case check.IsUsers(fn):
 		return callee{lowered: p.declared(fn)}

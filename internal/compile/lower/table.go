@@ -16,13 +16,17 @@ import (
 // shortLiteral is the most elements for which operations cost less than a copy.
 const shortLiteral = 32
 
-// constantTable lowers e if it is a long literal that holds only constants.
+// constantTable lowers e if it holds only constants, and is long or can be shared.
 func (f *function) constantTable(e *ast.CompositeLit, t types.Type) (value, bool) {
-	if f.countConstants(e, t) <= shortLiteral {
+	count := f.countConstants(e, t)
+	shared := count > 0 && (!sharesMemory(t) || f.isOnlyRead(e))
+	if count <= shortLiteral && !shared {
 		return value{}, false
 	}
 	template := reflect.New(f.typeOf(t)).Elem()
-	f.setLiteral(template, e, t)
+	if f.setLiteral(template, e, t); shared {
+		return value{f.b.Constant(template), t}, true
+	}
 	pointer := f.temp(types.NewPointer(t))
 	f.apply("copy of a literal", func() unsafe.Pointer {
 		duplicate := reflect.New(template.Type())
@@ -59,7 +63,7 @@ func (f *function) countConstants(e ast.Expr, t types.Type) (count int) {
 		return -1
 	case f.info.Types[e].Value != nil:
 		return 1
-	case !ok:
+	case !ok || f.isSparse(literal, t):
 		return -1
 	}
 	f.eachElement(literal, t, func(_ int, e ast.Expr, t types.Type) {
@@ -72,6 +76,16 @@ func (f *function) countConstants(e ast.Expr, t types.Type) (count int) {
 		}
 	})
 	return count
+}
+
+// isSparse reports whether a literal is far larger than its text. That is made when it runs, within the memory limit.
+func (f *function) isSparse(e *ast.CompositeLit, t types.Type) bool {
+	bytes := float64(f.typeOf(t).Size())
+	if isA[*types.Slice](t) {
+		length, _ := f.literalLength(e)
+		bytes = float64(length) * float64(f.typeOf(elemOf(t)).Size())
+	}
+	return bytes > float64(len(e.Elts)+1)*(64<<10)
 }
 
 // setLiteral sets the zero variable v to e, which holds only constants.

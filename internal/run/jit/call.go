@@ -134,6 +134,8 @@ func (f *function) callFunc(op *ir.Op) []*ssa.Value {
 func (f *function) callLibrary(op *ir.Op) {
 	if intrinsic := intrinsics[op.Text]; intrinsic != nil {
 		f.writeAll(op.Out, intrinsic(f.unit, f.readAll(op.In)))
+	} else if instruction := instructions[op.Text]; instruction != nil {
+		f.writeAll(op.Out, f.callGo(instruction, f.readAll(op.In)...))
 	} else if !passes(op.Func.Type()) {
 		f.perform(op)
 	} else {

@@ -35,7 +35,7 @@ func (f *function) compare(op *ir.Op) {
 		f.jumpIf(c[1], f.word(op.In[0]), f.word(op.In[1]), target)
 	case op.Token != token.EQL: // lowering leaves no !=
 		f.jumpIf(c[0], f.callGo(compareStrings, f.readAll(op.In)...)[0], f.Int(0), target)
-	case layoutOf(t).tooMany || len(leavesOf(t)) > mostCopied:
+	case layoutOf(t).tooMany || len(leavesOf(t)) > mostVariables:
 		x, xDone := f.lend(op.In[0], 0)
 		y, yDone := f.lend(op.In[1], 1)
 		equal := f.callGo(rtype.Equal, f.descriptor(t), x, y)[0]
@@ -50,6 +50,20 @@ func (f *function) compare(op *ir.Op) {
 	}
 }
 
+// isShortConstant reports whether the leaves of a string are those of a constant that is compared in place.
+func isShortConstant(text []*ssa.Value) bool {
+	return text[0].Op == ssa.Const && text[1].Op == ssa.Const && text[1].N <= 16
+}
+
+// jumpUnlessBytes goes to differ unless the n bytes at x and at y are equal.
+func (u *unit) jumpUnlessBytes(x, y *ssa.Value, n int, differ *ssa.Block) {
+	var chunks layout
+	chunks.addBytes(0, uintptr(n))
+	for _, l := range chunks.leaves {
+		u.jumpIf(machine.NotEqual, u.Load(l.class, l.width, x, l.offset), u.Load(l.class, l.width, y, l.offset), differ)
+	}
+}
+
 // jumpIfUnequal compares the leaves of two values of type t, in order, as == does.
 func (f *function) jumpIfUnequal(t reflect.Type, x, y []*ssa.Value, differ *ssa.Block) {
 	part := func(t reflect.Type, compared bool) {
@@ -60,21 +74,26 @@ func (f *function) jumpIfUnequal(t reflect.Type, x, y []*ssa.Value, differ *ssa.
 		x, y = x[n:], y[n:]
 	}
 	ask := func(equal any) { f.jumpIf(machine.Equal, f.callGo(equal, x[0], x[1], y[0], y[1])[0], f.Int(0), differ) }
-	switch t.Kind() {
-	case reflect.Struct:
+	switch kind := t.Kind(); {
+	case kind == reflect.Struct:
 		for field := range t.Fields() {
 			part(field.Type, field.Name != "_")
 		}
-	case reflect.Array:
+	case kind == reflect.Array && !isPacked(t):
 		for len(x) > 0 {
 			part(t.Elem(), true)
 		}
-	case reflect.String:
+	case kind == reflect.String:
 		f.jumpIf(machine.NotEqual, x[1], y[1], differ)
-		if !x[1].IsConst(0) && !y[1].IsConst(0) {
+		if isShortConstant(x) {
+			x, y = y, x
+		}
+		if isShortConstant(y) {
+			f.jumpUnlessBytes(x[0], y[0], int(y[1].N), differ)
+		} else {
 			ask(equalStrings)
 		}
-	case reflect.Interface:
+	case kind == reflect.Interface:
 		if f.jumpIf(machine.NotEqual, x[0], y[0], differ); t.NumMethod() == 0 {
 			ask(equalEmptyInterfaces)
 		} else {

@@ -48,7 +48,7 @@ type sharedWord struct {
 	offset uintptr
 }
 
-func areaFor(class ssa.Class) int {
+func areaOf(class ssa.Class) int {
 	if class == ssa.Pointer {
 		return 0
 	}
@@ -56,17 +56,17 @@ func areaFor(class ssa.Class) int {
 }
 
 func (p *protection) reserve(class ssa.Class, words int) sharedWord {
-	area := p.areas[areaFor(class)]
+	area := p.areas[areaOf(class)]
 	area.Bytes += 8 * words
 	return sharedWord{class, uintptr(area.Bytes - 8*words)}
 }
 
 func (p *protection) load(u *unit, w sharedWord) *ssa.Value {
-	return u.Load(w.class, machine.Word, p.bases[areaFor(w.class)], w.offset)
+	return u.Load(w.class, machine.Word, p.bases[areaOf(w.class)], w.offset)
 }
 
 func (p *protection) store(u *unit, w sharedWord, x *ssa.Value) {
-	u.Store(machine.Word, p.bases[areaFor(w.class)], w.offset, x, nil)
+	u.Store(machine.Word, p.bases[areaOf(w.class)], w.offset, x, nil)
 }
 
 func (p *protection) mirror(f *function, v ssa.Variable) {

@@ -23,7 +23,7 @@ func compileFunction(code *vm.Code) *vm.Compiled {
 
 func (u *unit) translateFunction(code *vm.Code, args []*ssa.Value) {
 	u.newFunction(code, nil).poll(false)
-	variant := func(translate func(f *function)) {
+	body := func(translate func(f *function)) {
 		f := u.newFunction(code, nil)
 		if len(code.Captures) > 0 {
 			f.closure = args[len(args)-2]
@@ -35,15 +35,15 @@ func (u *unit) translateFunction(code *vm.Code, args []*ssa.Value) {
 	}
 	switch {
 	case code.Defers == ir.None:
-		variant(func(f *function) { f.translate(0) })
+		body(func(f *function) { f.translate(0) })
 	case defersFew(code.Code) && !mayRecover(code.Code):
 		unprotected := u.NewBlock()
 		u.jumpIf(machine.NotEqual, u.Load(ssa.Scalar, machine.Word, args[len(args)-1], 8), u.Int(int(vm.ShieldReturn())), unprotected)
-		variant((*function).leavePending)
+		body((*function).leavePending)
 		u.Start(unprotected)
 		fallthrough
 	default:
-		variant((*function).protect)
+		body((*function).protect)
 	}
 }
 

@@ -72,5 +72,5 @@ func channelCapacity(c chan int) int   { return cap(c) }
 func convertNumber[F, T number](x F) T { return T(x) }
 
 type number interface {
-	int64 | uint64 | int32 | uint32 | float32 | float64
+	int64 | uint64 | float32 | float64
 }

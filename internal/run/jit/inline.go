@@ -46,7 +46,7 @@ func returnsObject(code *vm.Code, depth int) bool {
 
 // staysAsItIs reports whether code, which is about to be inlined, will be callee's definition whenever it is reached.
 func (f *function) staysAsItIs(callee *vm.Function, code *vm.Code, args []*ssa.Value) bool {
-	if !callee.Redefinable || slices.Contains(f.trusted, code) {
+	if !callee.Redefinable || code.Runtime.Final.Load() || slices.Contains(f.trusted, code) {
 		return true
 	}
 	if !slices.Contains(f.worthTrusting, code) && f.sharesObjects(code, args) {

@@ -2,6 +2,7 @@ package jit
 
 import (
 	"math"
+	"math/bits"
 	"runtime"
 
 	"golang.org/x/sys/cpu"
@@ -25,6 +26,16 @@ var intrinsics = func() map[string]intrinsic {
 		"math/bits.Mul64": func(u *unit, args []*ssa.Value) []*ssa.Value {
 			return words(u.Binary(machine.MulHigh, args[0], args[1]), u.Binary(machine.Mul, args[0], args[1]))
 		},
+		"math/bits.Add64": func(u *unit, args []*ssa.Value) []*ssa.Value {
+			x, y := args[0], args[1]
+			sum := u.Binary(machine.Add, u.Binary(machine.Add, x, y), args[2])
+			return words(sum, u.carryOut(x, y, u.With(machine.Xor, sum, -1)))
+		},
+		"math/bits.Sub64": func(u *unit, args []*ssa.Value) []*ssa.Value {
+			x, y := args[0], args[1]
+			difference := u.Binary(machine.Sub, u.Binary(machine.Sub, x, y), args[2])
+			return words(difference, u.carryOut(u.With(machine.Xor, x, -1), y, difference))
+		},
 	}
 	for suffix, size := range map[string]int64{"": 64, "64": 64, "32": 32, "16": 16, "8": 8} {
 		table["math/bits.Len"+suffix] = one(func(u *unit, x *ssa.Value) *ssa.Value {
@@ -42,3 +53,17 @@ var intrinsics = func() map[string]intrinsic {
 	}
 	return table
 }()
+
+// carryOut returns the majority of the three top bits.
+func (u *unit) carryOut(x, y, z *ssa.Value) *ssa.Value {
+	either := u.Binary(machine.And, u.Binary(machine.Or, x, y), z)
+	return u.With(machine.ShiftRight, u.Binary(machine.Or, u.Binary(machine.And, x, y), either), 63)
+}
+
+// instructions has the functions that Go makes an instruction of only where it sees the call. As func values they are far slower.
+var instructions = map[string]any{
+	"math/bits.Div64": func(high, low, y uint64) (quotient, remainder uint64) { return bits.Div64(high, low, y) },
+	"math.Floor":      func(x float64) float64 { return math.Floor(x) },
+	"math.Ceil":       func(x float64) float64 { return math.Ceil(x) },
+	"math.Trunc":      func(x float64) float64 { return math.Trunc(x) },
+}

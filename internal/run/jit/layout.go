@@ -6,13 +6,15 @@ import (
 
 	"github.com/bezout-lab/bezout/internal/run/jit/machine"
 	"github.com/bezout-lab/bezout/internal/run/jit/ssa"
+	"github.com/bezout-lab/bezout/internal/run/rtype"
 )
 
 // A leaf is a part of a value that fits a register.
 type leaf struct {
-	offset uintptr
-	class  ssa.Class
-	width  machine.Width
+	offset  uintptr
+	class   ssa.Class
+	width   machine.Width
+	inArray bool
 }
 
 // A layout is a type as its leaves.
@@ -61,15 +63,23 @@ func (l *layout) add(t reflect.Type, offset uintptr) {
 	width := widths[t.Kind()]
 	row := func(classes ...ssa.Class) {
 		for i, class := range classes {
-			l.leaves = append(l.leaves, leaf{offset + uintptr(i*width.Bytes()), class, width})
+			l.leaves = append(l.leaves, leaf{offset: offset + uintptr(i*width.Bytes()), class: class, width: width})
 		}
 		l.tooMany = len(l.leaves) > mostLeaves
 	}
 	switch t.Kind() {
 	case reflect.Array:
 		l.hasArray, l.hasLongArray = true, l.hasLongArray || t.Len() > 1
-		for i := 0; i < t.Len() && t.Size() > 0 && !l.tooMany; i++ {
-			l.add(t.Elem(), offset+uintptr(i)*t.Elem().Size())
+		first := len(l.leaves)
+		if isPacked(t) {
+			l.addBytes(offset, offset+t.Size())
+		} else {
+			for i := 0; i < t.Len() && t.Size() > 0 && !l.tooMany; i++ {
+				l.add(t.Elem(), offset+uintptr(i)*t.Elem().Size())
+			}
+		}
+		for i := range l.leaves[first:] {
+			l.leaves[first+i].inArray = true
 		}
 	case reflect.Struct:
 		for i := 0; i < t.NumField() && !l.tooMany; i++ {
@@ -90,6 +100,20 @@ func (l *layout) add(t reflect.Type, offset uintptr) {
 		row(ssa.Pointer)
 	default:
 		row(ssa.Scalar)
+	}
+}
+
+// isPacked reports whether the leaves of an array are its bytes, eight at a time, and not its elements.
+func isPacked(array reflect.Type) bool {
+	return array.Len() > 1 && rtype.IsPlain(array) && !rtype.HasPointers(array)
+}
+
+func (l *layout) addBytes(from, to uintptr) {
+	for _, width := range [...]machine.Width{machine.Word, machine.Uint32, machine.Uint16, machine.Uint8} {
+		for step := uintptr(width.Bytes()); from+step <= to && !l.tooMany; from += step {
+			l.leaves = append(l.leaves, leaf{offset: from, class: ssa.Scalar, width: width})
+			l.tooMany = len(l.leaves) > mostLeaves
+		}
 	}
 }
 

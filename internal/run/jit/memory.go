@@ -17,6 +17,8 @@ func (u *unit) read(p place) []*ssa.Value {
 	values := make([]*ssa.Value, len(leaves))
 	for i, l := range leaves {
 		switch {
+		case p.arrays != nil && l.inArray:
+			values[i] = u.Load(l.class, l.width, p.arrays, l.offset)
 		case p.address == nil:
 			values[i] = u.As(l.class, u.Read(p.variables[i]))
 		case p.constant != nil:
@@ -33,6 +35,8 @@ func (u *unit) read(p place) []*ssa.Value {
 func (f *function) write(p place, values []*ssa.Value) {
 	for i, l := range leavesOf(p.typ) {
 		switch {
+		case p.arrays != nil && l.inArray:
+			f.Store(l.width, p.arrays, l.offset, values[i], nil)
 		case p.address == nil:
 			f.assign(p.variables[i], values[i])
 		case l.class == ssa.Pointer && !p.inFrame:
@@ -51,43 +55,51 @@ func (u *unit) zeros(t reflect.Type) []*ssa.Value {
 	return values
 }
 
-// mostCopied is the most words that are copied one by one, and not by a call.
+// mostCopied is the most leaves that are copied all at once, in registers.
 const mostCopied = 8
 
-// inWords returns a type of the same size as t that is quick to copy in registers, or nil.
-func inWords(t reflect.Type) reflect.Type {
+// inPieces visits the parts in which a value in memory is copied or cleared. It reports false if a call would be quicker.
+func inPieces(t reflect.Type, visit func(offset uintptr, piece reflect.Type)) bool {
 	switch l := layoutOf(t); {
 	case !l.tooMany && len(l.leaves) <= mostCopied:
-		return t
-	case !rtype.HasPointers(t) && t.Size()%8 == 0 && t.Size() <= 8*mostCopied:
-		return reflect.ArrayOf(int(t.Size()/8), reflect.TypeFor[uint64]())
+		visit(0, t)
+	case !rtype.HasPointers(t) && t.Size() <= 8*mostVariables:
+		for offset := uintptr(0); offset < t.Size(); offset += 8 {
+			visit(offset, byteArrays[min(t.Size()-offset, 8)])
+		}
+	default:
+		return false
 	}
-	return nil
+	return true
+}
+
+var byteArrays = [...]reflect.Type{
+	1: reflect.TypeFor[[1]byte](), reflect.TypeFor[[2]byte](), reflect.TypeFor[[3]byte](), reflect.TypeFor[[4]byte](),
+	reflect.TypeFor[[5]byte](), reflect.TypeFor[[6]byte](), reflect.TypeFor[[7]byte](), reflect.TypeFor[[8]byte](),
 }
 
 // copyTo copies between places whose types have the same layout.
 func (f *function) copyTo(dst, src place) {
-	if dst.address != nil && src.address != nil {
-		t := inWords(dst.typ)
-		if t == nil {
-			f.callDescribed(borrows, rtype.Move, f.descriptor(dst.typ), dst.address, src.address)
-			return
-		}
-		dst.typ, src.typ = t, t
+	if dst.address == nil || src.address == nil {
+		f.write(dst, f.read(src))
+		return
 	}
-	f.write(dst, f.read(src))
+	copyPiece := func(offset uintptr, t reflect.Type) {
+		f.write(f.within(dst, offset, t), f.read(f.within(src, offset, t)))
+	}
+	// Two arrays in the heap may overlap, if they were converted from slices.
+	l := layoutOf(dst.typ)
+	if mayOverlap := !dst.inFrame && !src.inFrame && (l.tooMany || len(l.leaves) > mostCopied); mayOverlap || !inPieces(dst.typ, copyPiece) {
+		f.callDescribed(borrows, rtype.Move, f.descriptor(dst.typ), dst.address, src.address)
+	}
 }
 
 func (f *function) clearPlace(p place) {
-	if p.address != nil {
-		t := inWords(p.typ)
-		if t == nil {
-			f.callDescribed(borrows, rtype.Clear, f.descriptor(p.typ), p.address)
-			return
-		}
-		p.typ = t
+	if p.address == nil {
+		f.write(p, f.zeros(p.typ))
+	} else if !inPieces(p.typ, func(offset uintptr, t reflect.Type) { f.write(f.within(p, offset, t), f.zeros(t)) }) {
+		f.callDescribed(borrows, rtype.Clear, f.descriptor(p.typ), p.address)
 	}
-	f.write(p, f.zeros(p.typ))
 }
 
 // allocate returns a new zero variable, within the memory limit.

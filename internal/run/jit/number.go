@@ -2,6 +2,7 @@ package jit
 
 import (
 	"go/token"
+	"math"
 	"reflect"
 	"unsafe"
 
@@ -170,21 +171,7 @@ func (u *unit) divide(op token.Token, x, y *ssa.Value, signed bool) *ssa.Value {
 	return u.Binary(divide, x, y)
 }
 
-// conversions has those for which processors differ, or need several steps. The Go compiler's own are used.
-var conversions = map[[2]reflect.Kind]any{
-	{reflect.Int64, reflect.Float32}: convertNumber[int64, float32], {reflect.Uint64, reflect.Float32}: convertNumber[uint64, float32],
-	{reflect.Uint64, reflect.Float64}: convertNumber[uint64, float64], {reflect.Float64, reflect.Uint64}: convertNumber[float64, uint64],
-	{reflect.Float64, reflect.Int32}: convertNumber[float64, int32], {reflect.Float64, reflect.Uint32}: convertNumber[float64, uint32],
-}
-
-// widest returns the kind that holds every value of the integer type t, int64 if it can.
-func widest(t reflect.Type) reflect.Kind {
-	if isUnsigned(t) && t.Size() == 8 {
-		return reflect.Uint64
-	}
-	return reflect.Int64
-}
-
+// convert leaves to Go code the values that are large or out of range, for which processors differ.
 func (f *function) convert(op *ir.Op) {
 	from, to := f.code.Type(op.In[0]), f.code.Type(op.Out[0])
 	isInteger := func(t reflect.Type) bool { return isSigned(t) || isUnsigned(t) }
@@ -194,22 +181,46 @@ func (f *function) convert(op *ir.Op) {
 	case isFloat(from) && isFloat(to):
 		f.set(op.Out[0], f.rounded(to, f.double(from, x)))
 	case isInteger(from):
-		if convert := conversions[[2]reflect.Kind{widest(from), to.Kind()}]; convert != nil {
-			f.set(op.Out[0], f.callGo(convert, x)...)
-		} else {
-			f.set(op.Out[0], f.Unary(machine.IntToFloat, x))
-		}
-	case !isFloat(from) || to.Size() < 4:
-		f.perform(op)
+		f.set(op.Out[0], f.either(func(otherwise *ssa.Block) []*ssa.Value {
+			if isUnsigned(from) && from.Size() == 8 {
+				f.jumpIf(machine.Less, x, f.Int(0), otherwise)
+			}
+			if to.Kind() == reflect.Float32 && from.Size() == 8 { // it must not be rounded twice
+				f.jumpIf(machine.Above, f.With(machine.Add, x, 1<<53), f.Int(1<<54), otherwise)
+			}
+			return words(f.rounded(to, f.Unary(machine.IntToFloat, x)))
+		}, func() []*ssa.Value { return f.callGo(conversions[[2]reflect.Kind{widest(from), to.Kind()}], x) })...)
+	case isFloat(from):
+		f.set(op.Out[0], f.either(func(otherwise *ssa.Block) []*ssa.Value {
+			n := f.Unary(machine.FloatToInt, f.double(from, x))
+			if to.Size() < 8 {
+				f.jumpIf(machine.NotEqual, f.Extend(widths[to.Kind()], n), n, otherwise)
+			} else if isUnsigned(to) {
+				f.jumpIf(machine.AboveOrEqual, n, f.Int(math.MaxInt64), otherwise)
+			}
+			return words(n)
+		}, func() []*ssa.Value {
+			if convert := conversions[[2]reflect.Kind{reflect.Float64, widest(to)}]; to.Size() == 8 {
+				return f.callGo(convert, f.double(from, x))
+			}
+			f.perform(op)
+			return f.get(op.Out[0])
+		})...)
 	default:
-		kind := to.Kind()
-		if to.Size() == 8 {
-			kind = widest(to)
-		}
-		if convert := conversions[[2]reflect.Kind{reflect.Float64, kind}]; convert != nil {
-			f.set(op.Out[0], f.callGo(convert, f.double(from, x))...)
-		} else {
-			f.set(op.Out[0], f.Unary(machine.FloatToInt, f.double(from, x)))
-		}
+		f.perform(op)
 	}
+}
+
+// conversions has the Go compiler's own, for large values.
+var conversions = map[[2]reflect.Kind]any{
+	{reflect.Int64, reflect.Float32}: convertNumber[int64, float32], {reflect.Uint64, reflect.Float32}: convertNumber[uint64, float32],
+	{reflect.Uint64, reflect.Float64}: convertNumber[uint64, float64], {reflect.Float64, reflect.Uint64}: convertNumber[float64, uint64],
+}
+
+// widest returns the kind that holds every value of the integer type t, int64 if it can.
+func widest(t reflect.Type) reflect.Kind {
+	if isUnsigned(t) && t.Size() == 8 {
+		return reflect.Uint64
+	}
+	return reflect.Int64
 }

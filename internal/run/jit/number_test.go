@@ -3,6 +3,7 @@ package jit
 import (
 	"fmt"
 	"go/token"
+	"maps"
 	"math"
 	"math/big"
 	"math/bits"
@@ -209,7 +210,8 @@ func TestConversions(t *testing.T) {
 func TestIntrinsics(t *testing.T) {
 	library := map[string]any{
 		"math.Sqrt": math.Sqrt, "math.Abs": math.Abs, "math.Float64bits": math.Float64bits, "math.Float64frombits": math.Float64frombits,
-		"math/bits.Mul64": bits.Mul64,
+		"math/bits.Mul64": bits.Mul64, "math/bits.Add64": bits.Add64, "math/bits.Sub64": bits.Sub64,
+		"math.Floor": math.Floor, "math.Ceil": math.Ceil, "math.Trunc": math.Trunc, "math/bits.Div64": bits.Div64,
 	}
 	for name, family := range map[string][5]any{
 		"Len":           {bits.Len, bits.Len8, bits.Len16, bits.Len32, bits.Len64},
@@ -221,33 +223,41 @@ func TestIntrinsics(t *testing.T) {
 			library["math/bits."+name+suffix] = family[i]
 		}
 	}
-	for name := range intrinsics {
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(intrinsics)), maps.Keys(instructions)) {
 		if library[name] == nil {
 			t.Errorf("%s has no test", name)
 			continue
 		}
 		fn := reflect.ValueOf(library[name])
 		for i := range fn.Type().NumOut() {
-			test(t, libraryCall(name, fn, i))
+			switch {
+			case fn.Type().NumIn() < 3:
+				test(t, libraryCall(name, fn, i, 0))
+			case name == "math/bits.Div64":
+				test(t, libraryCall(name, fn, i, math.MaxUint64))
+			default:
+				test(t, libraryCall(name, fn, i, 0))
+				test(t, libraryCall(name, fn, i, 1))
+			}
 		}
 	}
 }
 
-// libraryCall is result i of fn, whose one or two parameters have one type.
-func libraryCall(name string, fn reflect.Value, i int) operation {
+// libraryCall is result i of fn, whose parameters have one type. If there are three, the last is given.
+func libraryCall(name string, fn reflect.Value, i int, last uint64) operation {
 	t, n := fn.Type(), fn.Type().NumIn()
 	domains := []domain{integers[uint](), integers[uint8](), integers[uint16](), integers[uint32](), integers[uint64](), floats[float64]()}
 	o := operation{name: name, x: domains[slices.IndexFunc(domains, func(d domain) bool { return d.Type == t.In(0) })], result: t.Out(i)}
-	if n == 2 {
+	if n >= 2 {
 		o.y = o.x
 	}
 	o.emit = func(b *ir.Builder, dst, x, y ir.Slot) {
 		results := locals(b, slices.Collect(t.Outs()))
-		b.CallLibrary(name, fn, []ir.Slot{x, y}[:n], results)
+		b.CallLibrary(name, fn, []ir.Slot{x, y, constant(b, last)}[:n], results)
 		b.Move(dst, results[i])
 	}
 	o.want = func(x, y word) (result word) {
-		out := fn.Call([]reflect.Value{valueOf(t.In(0), x), valueOf(t.In(0), y)}[:n])[i]
+		out := fn.Call([]reflect.Value{valueOf(t.In(0), x), valueOf(t.In(0), y), reflect.ValueOf(last)}[:n])[i]
 		reflect.NewAt(o.result, reflect.ValueOf(&result).UnsafePointer()).Elem().Set(out)
 		return result
 	}

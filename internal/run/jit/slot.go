@@ -26,6 +26,8 @@ type place struct {
 	typ       reflect.Type
 	variables []ssa.Variable
 	address   *ssa.Value
+	// arrays, if set, is where the leaves that are in arrays are, at their offsets, in place of their variables.
+	arrays *ssa.Value
 	// constant is the address too, if what is there never changes.
 	constant unsafe.Pointer
 	// inFrame is set if the address is in a frame, where a pointer needs no write barrier.
@@ -35,7 +37,7 @@ type place struct {
 const (
 	// mostVariables bounds the leaves of a slot that is kept in variables.
 	mostVariables = 32
-	// mostAreaBytes bounds the slots that a frame holds in memory. The rest, and those with pointers, are in the heap.
+	// mostAreaBytes bounds the slots that a frame holds in memory. The rest, and arrays of pointers, are in the heap.
 	mostAreaBytes = 16 << 10
 )
 
@@ -43,6 +45,12 @@ const (
 func fitsVariables(t reflect.Type) bool {
 	l := layoutOf(t)
 	return !l.hasArray && !l.tooMany && len(l.leaves) <= mostVariables
+}
+
+// splits reports whether a struct can have its arrays in the frame, and its pointers in variables.
+func splits(t reflect.Type) bool {
+	l := layoutOf(t)
+	return !l.tooMany && !slices.ContainsFunc(l.leaves, func(l leaf) bool { return l.inArray && l.class == ssa.Pointer })
 }
 
 func (f *function) slot(s ir.Slot) *slot {
@@ -61,23 +69,35 @@ func (f *function) newSlot(s ir.Slot) *slot {
 	case info.Storage == ir.Global:
 		return fixed(place{typ: info.Type, address: f.pointer(info.Address)})
 	case info.Storage == ir.Local && fitsVariables(info.Type):
-		variables := make([]ssa.Variable, 0, 3)
-		for _, l := range leavesOf(info.Type) {
-			variables = append(variables, f.variable(s, &l))
-		}
-		return &slot{variables: variables}
+		return &slot{variables: f.variablesFor(s)}
 	case f.parts[s] != nil && f.slot(f.parts[s].In[0]).pointed == nil:
 		return f.fixedPart(f.parts[s])
 	case f.closure != nil && slices.Contains(f.code.Captures, s):
 		offset := vm.ClosureBytes + 8*uintptr(slices.Index(f.code.Captures, s))
 		return &slot{locate: func() place { return place{typ: info.Type, address: f.LoadFixed(f.closure, offset)} }}
-	case info.Storage == ir.Local && !f.isGiven(s) && !rtype.HasPointers(info.Type) && f.areaBytes+int(info.Type.Size()) <= mostAreaBytes:
-		f.areaBytes += int(info.Type.Size())
-		_, address := f.NewArea(int(info.Type.Size()), false)
-		return fixed(place{typ: info.Type, address: address, inFrame: true})
+	case info.Storage != ir.Local || f.isGiven(s) || f.areaBytes+int(info.Type.Size()) > mostAreaBytes:
+	case !rtype.HasPointers(info.Type):
+		return fixed(place{typ: info.Type, address: f.areaFor(info.Type), inFrame: true})
+	case f.code.Defers == ir.None && splits(info.Type):
+		return fixed(place{typ: info.Type, variables: f.variablesFor(s), arrays: f.areaFor(info.Type)})
 	}
 	pointed := f.variable(s, nil)
 	return &slot{pointed: &pointed, locate: func() place { return f.pointedAt(s, pointed) }}
+}
+
+func (u *unit) areaFor(t reflect.Type) *ssa.Value {
+	u.areaBytes += int(t.Size())
+	_, address := u.NewArea(int(t.Size()), false)
+	return address
+}
+
+func (f *function) variablesFor(s ir.Slot) []ssa.Variable {
+	leaves := leavesOf(f.code.Type(s))
+	variables := make([]ssa.Variable, len(leaves))
+	for i := range leaves {
+		variables[i] = f.variable(s, &leaves[i])
+	}
+	return variables
 }
 
 // pointedAt returns the place of a slot whose address is in a variable. A Local that is too
@@ -124,9 +144,14 @@ func (f *function) fixedPart(op *ir.Op) *slot {
 
 // within returns the value of type t at an offset in p.
 func (u *unit) within(p place, offset uintptr, t reflect.Type) place {
-	if p.address == nil {
+	if p.arrays != nil && t.Kind() == reflect.Array {
+		return place{typ: t, address: u.Offset(p.arrays, offset), inFrame: true}
+	} else if p.address == nil {
 		first, _ := slices.BinarySearchFunc(leavesOf(p.typ), offset, func(l leaf, offset uintptr) int { return int(l.offset - offset) })
-		return place{typ: t, variables: p.variables[first : first+len(leavesOf(t))]}
+		if p.typ, p.variables = t, p.variables[first:first+len(leavesOf(t))]; p.arrays != nil {
+			p.arrays = u.Offset(p.arrays, offset)
+		}
+		return p
 	}
 	if p.typ, p.address = t, u.Offset(p.address, offset); p.constant != nil {
 		p.constant = unsafe.Add(p.constant, offset)

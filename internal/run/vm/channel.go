@@ -2,8 +2,10 @@ package vm
 
 import (
 	"go/token"
+	"math/rand/v2"
 	"reflect"
 	"runtime"
+	"slices"
 	"unsafe"
 
 	"github.com/bezout-lab/bezout/internal/compile/ir"
@@ -32,9 +34,16 @@ func closeChannel(op *ir.Op) func(*Frame) {
 func selectCase(op *ir.Op) func(*Frame) {
 	chosen, cases, block := op.Out[0], op.Cases(), op.Token != token.DEFAULT
 	return func(f *Frame) {
-		if block && len(cases) == 1 && f.try(cases[0]) {
-			*at[int](f, chosen) = 0
-			return
+		// Trying each case is much quicker than reflect.Select. Like that, it picks evenly among the ready ones.
+		order := make([]int, 0, 8)
+		for i := range cases {
+			order = slices.Insert(order, rand.IntN(i+1), i)
+		}
+		for _, i := range order {
+			if f.try(cases[i]) {
+				*at[int](f, chosen) = i
+				return
+			}
 		}
 		choices := make([]reflect.SelectCase, len(cases)+1)
 		for i, c := range cases {

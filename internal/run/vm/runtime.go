@@ -21,6 +21,8 @@ type Runtime struct {
 	Overflow func(pos token.Pos, message string)
 	// Foreground is the rtype.GoroutineID of the goroutine that is in RunInForeground, or 0.
 	Foreground atomic.Uintptr
+	// Final is set once no function will ever be declared again.
+	Final atomic.Bool
 
 	thresholds atomic.Pointer[Thresholds]
 	overflowed sync.Map // of token.Pos

@@ -30,7 +30,9 @@ func MakeSlice(elem unsafe.Pointer, size uintptr, length, capacity int) unsafe.P
 
 // Grow returns s, lengthened by n elements for which it has no room, as append would make it.
 func Grow(elem unsafe.Pointer, size uintptr, s rtype.Slice, n int) rtype.Slice {
-	task.Reserve(int64(max(s.Len+n, s.Cap+s.Cap/4)), int64(size))
+	if count := max(s.Len+n, s.Cap+s.Cap/4); uintptr(count)*size >= task.SmallAllocation {
+		task.Reserve(int64(count), int64(size))
+	}
 	return rtype.GrowSlice(s.Data, s.Len+n, s.Cap, n, elem)
 }
 

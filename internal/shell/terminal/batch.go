@@ -56,7 +56,7 @@ func RunScript(ctx context.Context, native bool, path string, args []string) err
 	c := newConsole()
 	open := func(in task.Input, args []string) *session.Session {
 		s := session.New(c.options(in, append([]string{path}, args...)...))
-		if native {
+		if s.MakeNextLast(); native {
 			s.CompileAtOnce()
 		}
 		return s

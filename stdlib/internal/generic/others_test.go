@@ -7,8 +7,10 @@ import (
 	"io/fs"
 	"iter"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
+	"sort"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -20,6 +22,7 @@ import (
 	ourmaps "github.com/bezout-lab/bezout/stdlib/internal/generic/maps"
 	ourrand "github.com/bezout-lab/bezout/stdlib/internal/generic/math/rand/v2"
 	ourreflect "github.com/bezout-lab/bezout/stdlib/internal/generic/reflect"
+	oursort "github.com/bezout-lab/bezout/stdlib/internal/generic/sort"
 	oursync "github.com/bezout-lab/bezout/stdlib/internal/generic/sync"
 	ouratomic "github.com/bezout-lab/bezout/stdlib/internal/generic/sync/atomic"
 )
@@ -34,6 +37,14 @@ func tableOf(s floats) table {
 		return nil
 	}
 	return maps.Collect(slices.All(s))
+}
+
+func TestSearch(t *testing.T) {
+	pair(t, "Search", oursort.Search, sort.Search, func(f func(int, func(int) bool) int, c trial) any {
+		var asked []int
+		found := f([]int{c.i, math.MaxInt}[c.j&1], func(i int) bool { asked = append(asked, i); return i%7 > 2 || i >= c.j })
+		return both(found, asked)
+	})
 }
 
 func TestMaps(t *testing.T) {

@@ -8,15 +8,35 @@ import (
 	"github.com/bezout-lab/bezout/stdlib/internal/generic/support"
 )
 
-func Sort[S ~[]E, E cmp.Ordered](x S) { support.Sort(x) }
+// These give Go's very permutation, as package sort has the same algorithm. Like it, they sort
+// up to 12 elements by insertion; doing that here lets a short slice stay out of the heap.
 
-// SortFunc gives Go's very permutation, as package sort has the same algorithm.
+func Sort[S ~[]E, E cmp.Ordered](x S) {
+	if len(x) <= 12 {
+		sortByInsertion(x, cmp.Less[E])
+	} else {
+		support.Sort(x)
+	}
+}
+
 func SortFunc[S ~[]E, E any](x S, compare func(a, b E) int) {
-	sort.Slice(x, func(i, j int) bool { return compare(x[i], x[j]) < 0 })
+	if len(x) <= 12 {
+		sortByInsertion(x, func(a, b E) bool { return compare(a, b) < 0 })
+	} else {
+		sort.Slice(x, func(i, j int) bool { return compare(x[i], x[j]) < 0 })
+	}
 }
 
 func SortStableFunc[S ~[]E, E any](x S, compare func(a, b E) int) {
 	sort.SliceStable(x, func(i, j int) bool { return compare(x[i], x[j]) < 0 })
+}
+
+func sortByInsertion[S ~[]E, E any](x S, less func(a, b E) bool) {
+	for i := 1; i < len(x); i++ {
+		for j := i; j > 0 && less(x[j], x[j-1]); j-- {
+			x[j], x[j-1] = x[j-1], x[j]
+		}
+	}
 }
 
 func IsSorted[S ~[]E, E cmp.Ordered](x S) bool { return IsSortedFunc(x, cmp.Compare[E]) }
