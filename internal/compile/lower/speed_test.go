@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"testing"
 	"time"
 
@@ -21,6 +22,7 @@ func BenchmarkCompile(b *testing.B) {
 	} else if err := jit.Available(); err != nil {
 		b.Fatal(err)
 	}
+	defer debug.SetGCPercent(debug.SetGCPercent(400)) // as the command has it, while the heap is small
 	runtime := &vm.Runtime{Compiler: &jit.Compiler{Failed: func(reason error) { b.Fatal(reason) }}, Overflow: func(token.Pos, string) {}}
 	code, least := lowered(b, stdlib.New(nil), runtime, text)[0], time.Hour
 	for b.Loop() {

@@ -21,7 +21,7 @@ type function struct {
 	// closure is the func value, if the function has captured variables.
 	closure *ssa.Value
 
-	slots []*slot
+	slots []slot
 	// parts has the operation that points each alias which is a part of another slot.
 	parts  []*ir.Op
 	blocks []*ssa.Block // by label
@@ -44,7 +44,7 @@ type function struct {
 func (u *unit) newFunction(code *vm.Code, caller *function) *function {
 	f := &function{
 		unit: u, code: code, caller: caller,
-		slots: make([]*slot, len(code.Slots)), parts: make([]*ir.Op, len(code.Slots)), blocks: make([]*ssa.Block, code.Labels),
+		slots: make([]slot, len(code.Slots)), parts: make([]*ir.Op, len(code.Slots)), blocks: make([]*ssa.Block, code.Labels),
 	}
 	for i := range code.Ops {
 		if op := &code.Ops[i]; op.Kind == ir.OpPart {
@@ -60,7 +60,8 @@ func (u *unit) newFunction(code *vm.Code, caller *function) *function {
 // here returns the site of the present operation, or nil before the first.
 func (f *function) here() *stack.Site {
 	if f.site == nil && f.op != nil {
-		f.site = &stack.Site{Function: f.code.Name, Role: f.code.Role, Pos: f.op.Pos, InlinedAt: f.calledAt}
+		f.site = f.sites.New()
+		*f.site = stack.Site{Function: f.code.Name, Role: f.code.Role, Pos: f.op.Pos, InlinedAt: f.calledAt}
 	}
 	return f.site
 }

@@ -14,7 +14,7 @@ import (
 // read returns the leaves of a value.
 func (u *unit) read(p place) []*ssa.Value {
 	leaves := leavesOf(p.typ)
-	values := make([]*ssa.Value, len(leaves))
+	values := u.List(len(leaves))
 	for i, l := range leaves {
 		switch {
 		case p.arrays != nil && l.inArray:

@@ -54,27 +54,27 @@ func splits(t reflect.Type) bool {
 }
 
 func (f *function) slot(s ir.Slot) *slot {
-	if f.slots[s] == nil {
-		f.slots[s] = f.newSlot(s)
+	if kept := &f.slots[s]; kept.variables == nil && kept.locate == nil {
+		*kept = f.newSlot(s)
 	}
-	return f.slots[s]
+	return &f.slots[s]
 }
 
-func (f *function) newSlot(s ir.Slot) *slot {
+func (f *function) newSlot(s ir.Slot) slot {
 	info := f.code.Slots[s]
-	fixed := func(p place) *slot { return &slot{locate: func() place { return p }} }
+	fixed := func(p place) slot { return slot{locate: func() place { return p }} }
 	switch {
 	case info.Storage == ir.Constant:
 		return fixed(place{typ: info.Type, address: f.pointer(info.Address), constant: info.Address})
 	case info.Storage == ir.Global:
 		return fixed(place{typ: info.Type, address: f.pointer(info.Address)})
 	case info.Storage == ir.Local && fitsVariables(info.Type):
-		return &slot{variables: f.variablesFor(s)}
+		return slot{variables: f.variablesFor(s)}
 	case f.parts[s] != nil && f.slot(f.parts[s].In[0]).pointed == nil:
 		return f.fixedPart(f.parts[s])
 	case f.closure != nil && slices.Contains(f.code.Captures, s):
 		offset := vm.ClosureBytes + 8*uintptr(slices.Index(f.code.Captures, s))
-		return &slot{locate: func() place { return place{typ: info.Type, address: f.LoadFixed(f.closure, offset)} }}
+		return slot{locate: func() place { return place{typ: info.Type, address: f.LoadFixed(f.closure, offset)} }}
 	case info.Storage != ir.Local || f.isGiven(s) || f.areaBytes+int(info.Type.Size()) > mostAreaBytes:
 	case !rtype.HasPointers(info.Type):
 		return fixed(place{typ: info.Type, address: f.areaFor(info.Type), inFrame: true})
@@ -82,7 +82,7 @@ func (f *function) newSlot(s ir.Slot) *slot {
 		return fixed(place{typ: info.Type, variables: f.variablesFor(s), arrays: f.areaFor(info.Type)})
 	}
 	pointed := f.variable(s, nil)
-	return &slot{pointed: &pointed, locate: func() place { return f.pointedAt(s, pointed) }}
+	return slot{pointed: &pointed, locate: func() place { return f.pointedAt(s, pointed) }}
 }
 
 func (u *unit) areaFor(t reflect.Type) *ssa.Value {
@@ -134,12 +134,12 @@ func (f *function) variable(s ir.Slot, l *leaf) ssa.Variable {
 }
 
 // fixedPart returns the slot for a part of one that does not move.
-func (f *function) fixedPart(op *ir.Op) *slot {
+func (f *function) fixedPart(op *ir.Op) slot {
 	whole, t := f.slot(op.In[0]), f.code.Type(op.Out[0])
 	if whole.locate != nil {
-		return &slot{locate: func() place { return f.within(whole.locate(), op.Offset, t) }}
+		return slot{locate: func() place { return f.within(whole.locate(), op.Offset, t) }}
 	}
-	return &slot{variables: f.within(f.place(op.In[0]), op.Offset, t).variables}
+	return slot{variables: f.within(f.place(op.In[0]), op.Offset, t).variables}
 }
 
 // within returns the value of type t at an offset in p.

@@ -25,6 +25,7 @@ type unit struct {
 	funcValues map[*ssa.Value]*vm.Function
 	// trusted has the definitions that are inlined with no test, and worthTrusting those whose test may cost an allocation.
 	trusted, worthTrusting []*vm.Code
+	sites                  ssa.Slab[stack.Site]
 	// scratch is memory in the frame for the operands of helpers.
 	scratch [2]struct {
 		area    *ssa.Area

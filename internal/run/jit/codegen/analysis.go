@@ -1,7 +1,6 @@
 package codegen
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -17,12 +16,12 @@ type analysis struct {
 
 	// These are by block.
 	starts, ends []int32
-	liveIn       [][]*ssa.Value // without the block's phis
-	loops        []*loop        // the innermost
+	liveIn       lists   // the IDs of values, in order, without the block's phis
+	loops        []*loop // the innermost
 
 	// These are by value.
 	values []*ssa.Value
-	uses   [][]int32    // the positions of its uses in hot blocks, in order
+	uses   lists        // the positions of its uses in hot blocks, in order
 	spans  []interval   // which cover all the positions at which it is live
 	phis   []*ssa.Value // one that it is an argument of
 }
@@ -36,8 +35,6 @@ type loop struct {
 	outer     *loop
 	depth     int
 	innermost bool
-	// hottest are the values to keep in registers at its head.
-	hottest []*ssa.Value
 	// mayCall is set if any block of it makes a call, calls if a hot one does, and alwaysCalls if each turn does.
 	mayCall, calls, alwaysCalls bool
 }
@@ -46,8 +43,8 @@ func analyse(f *ssa.Func) *analysis {
 	blocks, values := len(f.Blocks), f.Values
 	a := &analysis{
 		f: f, order: slices.Clone(f.Blocks),
-		starts: make([]int32, blocks), ends: make([]int32, blocks), liveIn: make([][]*ssa.Value, blocks), loops: make([]*loop, blocks),
-		values: make([]*ssa.Value, values), uses: make([][]int32, values), spans: make([]interval, values), phis: make([]*ssa.Value, values),
+		starts: make([]int32, blocks), ends: make([]int32, blocks), loops: make([]*loop, blocks),
+		values: make([]*ssa.Value, values), spans: make([]interval, values), phis: make([]*ssa.Value, values),
 	}
 	rank := func(b *ssa.Block) int {
 		if b.Cold {
@@ -69,25 +66,16 @@ func (a *analysis) cover(v *ssa.Value, position int32) {
 	}
 }
 
-// findLiveness walks back from each use in another block to the value's definition.
 func (a *analysis) findLiveness() {
-	type use struct {
-		value *ssa.Value
-		block *ssa.Block
-	}
-	distant := make([]use, 0, len(a.values))
-	spare := make([]int32, 2*len(a.values)) // most values have one or two uses
-	for id := range a.uses {
-		a.uses[id] = spare[2*id : 2*id : 2*id+2]
-	}
+	uses, distant := make([]pair, 0, 2*len(a.values)), make([]pair, 0, len(a.values))
 	position := int32(0)
 	note := func(b *ssa.Block, args ...*ssa.Value) {
 		for _, x := range args {
 			if a.cover(x, position); !b.Cold {
-				a.uses[x.ID] = append(a.uses[x.ID], position)
+				uses = append(uses, pair{x.ID, position})
 			}
 			if x.Block != b && !x.IsFloating() {
-				distant = append(distant, use{x, b})
+				distant = append(distant, pair{x.ID, int32(b.Index)})
 			}
 		}
 	}
@@ -114,28 +102,34 @@ func (a *analysis) findLiveness() {
 		}
 		position++
 	}
-	slices.SortFunc(distant, func(x, y use) int { return cmp.Compare(x.value.ID, y.value.ID) })
-	seen := make([]*ssa.Value, len(a.f.Blocks))
-	var pending []*ssa.Block
-	for _, u := range distant {
-		for pending = append(pending, u.block); len(pending) > 0; {
-			b := pending[len(pending)-1]
-			if pending = pending[:len(pending)-1]; b == u.value.Block || seen[b.Index] == u.value {
+	a.uses = group(uses, len(a.values))
+	a.findLiveIn(group(distant, len(a.values)))
+}
+
+// findLiveIn walks back to each value's definition, from the other blocks that use it.
+func (a *analysis) findLiveIn(users lists) {
+	seen, live := make([]int32, len(a.f.Blocks)), make([]pair, 0, 8*len(a.f.Blocks))
+	var pending []int32
+	for id, v := range a.values {
+		for pending = append(pending, users.of(id)...); len(pending) > 0; {
+			b := a.f.Blocks[pending[len(pending)-1]]
+			if pending = pending[:len(pending)-1]; b == v.Block || seen[b.Index] == v.ID+1 {
 				continue
 			}
-			seen[b.Index], a.liveIn[b.Index] = u.value, append(a.liveIn[b.Index], u.value)
-			a.cover(u.value, a.starts[b.Index])
+			seen[b.Index], live = v.ID+1, append(live, pair{int32(b.Index), v.ID})
+			a.cover(v, a.starts[b.Index])
 			for _, pred := range b.Preds {
-				a.cover(u.value, a.ends[pred.Index])
+				a.cover(v, a.ends[pred.Index])
+				pending = append(pending, int32(pred.Index))
 			}
-			pending = append(pending, b.Preds...)
 		}
 	}
+	a.liveIn = group(live, len(a.f.Blocks))
 }
 
 // isLiveIn reports whether v is live at the start of b, and is not one of its phis.
 func (a *analysis) isLiveIn(v *ssa.Value, b *ssa.Block) bool {
-	_, found := slices.BinarySearchFunc(a.liveIn[b.Index], v.ID, func(x *ssa.Value, id int32) int { return cmp.Compare(x.ID, id) })
+	_, found := slices.BinarySearch(a.liveIn.of(b.Index), v.ID)
 	return found
 }
 
@@ -186,7 +180,7 @@ func (a *analysis) findCalls(l *loop) {
 
 // distance estimates how long it is from a position in block b to the next use of v.
 func (a *analysis) distance(v *ssa.Value, b *ssa.Block, position int32) int32 {
-	uses := a.uses[v.ID]
+	uses := a.uses.of(int(v.ID))
 	next, _ := slices.BinarySearch(uses, position)
 	if l := a.loops[b.Index]; l != nil && (next == len(uses) || uses[next] > a.ends[l.last]) {
 		start, end := a.starts[l.head.Index], a.ends[l.last]

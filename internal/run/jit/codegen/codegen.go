@@ -54,9 +54,12 @@ type generator struct {
 	final   bool
 	returns []stack.Return
 	// stubs write the code that seldom runs, after the rest.
-	stubs []func()
+	stubs []stub
+	// holders has the holder of each used register, for the stubs in turn.
+	holders []int32
 
 	state
+	latest []machine.Reg // by value
 	// entries has the state in which each block starts, once that is chosen. It points into states.
 	entries []*state
 	states  []state
@@ -81,8 +84,8 @@ func Generate(f *ssa.Func, arch *machine.Arch, runtime Runtime) (code Code, err 
 	}()
 	g := &generator{analysis: analyse(f), Runtime: runtime, arch: arch, a: arch.New(), lastUse: make([]int32, f.Values)}
 	g.code, g.frame.homes = g.a.Buffer(), make([]int32, f.Values)
-	g.states = make([]state, len(f.Blocks))
-	g.code.Code = make([]byte, 0, 32*f.Values)
+	g.states, g.latest = make([]state, len(f.Blocks)), make([]machine.Reg, f.Values)
+	g.code.Code = make([]byte, 0, 20*f.Values)
 	g.function()
 	g.layOut()
 	g.final = true
@@ -95,7 +98,7 @@ func Generate(f *ssa.Func, arch *machine.Arch, runtime Runtime) (code Code, err 
 
 func (g *generator) function() (code Code) {
 	g.code.Reset()
-	g.returns, g.stubs = g.returns[:0], g.stubs[:0]
+	g.returns = g.returns[:0]
 	g.entries, g.labels = make([]*state, len(g.f.Blocks)), g.labels[:0]
 	for range g.f.Blocks {
 		g.labels = append(g.labels, g.code.NewLabel())
@@ -113,22 +116,41 @@ func (g *generator) function() (code Code) {
 		}
 		g.generateBlock(b, next)
 	}
-	for i := 0; i < len(g.stubs); i++ {
-		g.stubs[i]()
-	}
+	g.writeStubs()
 	code.Bytes, code.Returns = g.code.Code, g.returns
 	return code
 }
 
+// A stub is code that seldom runs, with the state in which it starts but for the holders.
+type stub struct {
+	write       func()
+	label       machine.Label
+	ready       bool
+	used, dirty uint64
+}
+
 // stub returns the label of code that write will add later, starting from the present state.
 func (g *generator) stub(write func()) machine.Label {
-	label, saved := g.code.NewLabel(), g.state
-	g.stubs = append(g.stubs, func() {
-		g.code.Mark(label)
-		g.state = saved
-		write()
-	})
+	label := g.code.NewLabel()
+	g.stubs = append(g.stubs, stub{write, label, g.ready, g.used, g.dirty})
+	for r := range regs(g.used) {
+		g.holders = append(g.holders, g.holder[r])
+	}
 	return label
+}
+
+func (g *generator) writeStubs() {
+	for i, next := 0, 0; i < len(g.stubs); i++ {
+		s := g.stubs[i]
+		start := state{used: s.used, dirty: s.dirty, ready: s.ready}
+		for r := range regs(s.used) {
+			start.holder[r], next = g.holders[next], next+1
+		}
+		g.resume(&start)
+		g.code.Mark(s.label)
+		s.write()
+	}
+	g.stubs, g.holders = g.stubs[:0], g.holders[:0]
 }
 
 func (g *generator) generateBlock(b, next *ssa.Block) {
@@ -139,7 +161,7 @@ func (g *generator) generateBlock(b, next *ssa.Block) {
 		}
 		g.entries[b.Index] = g.entryState(nil, b)
 	}
-	g.state = *g.entries[b.Index]
+	g.resume(g.entries[b.Index])
 	if loop := g.loops[b.Index]; loop != nil && loop.head == b && loop.innermost {
 		g.a.Align(16)
 	}

@@ -79,14 +79,14 @@ func (g *generator) edge(from, to *ssa.Block) (moves []move) {
 // entryState chooses the state in which b starts: as near as may be to the present one, at the end of pred.
 func (g *generator) entryState(pred, b *ssa.Block) *state {
 	s, l := &g.states[b.Index], g.loops[b.Index]
+	if g.final { // both passes go the same way
+		return s
+	}
 	*s = g.state
 	var keep []*ssa.Value // in registers, if b is a loop's head
 	isHead := l != nil && l.head == b
 	if isHead {
-		if !g.final {
-			l.hottest = g.hottest(l)
-		}
-		keep = l.hottest
+		keep = g.hottest(l)
 	}
 	for r := range regs(s.used) {
 		switch v := g.held(s, r); {
@@ -127,7 +127,8 @@ func (g *generator) entryState(pred, b *ssa.Block) *state {
 		r := s.find(v)
 		return v.Class == ssa.Pointer && (r == machine.NoReg || !s.isDirty(r))
 	}
-	s.ready = s.ready || isHead && l.calls || slices.ContainsFunc(b.Phis, inHome) || slices.ContainsFunc(g.liveIn[b.Index], inHome)
+	s.ready = s.ready || isHead && l.calls || slices.ContainsFunc(b.Phis, inHome) ||
+		slices.ContainsFunc(g.liveIn.of(b.Index), func(id int32) bool { return inHome(g.values[id]) })
 	return s
 }
 

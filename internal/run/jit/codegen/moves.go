@@ -66,6 +66,14 @@ func (g *generator) moveAll(moves []move) {
 			g.fetch(m.to.reg, m.from)
 		}
 	}
+	if !g.final { // only the homes matter yet
+		for _, m := range moves {
+			if m.to.home != nil || m.from.home != nil {
+				perform(m)
+			}
+		}
+		return
+	}
 	constants := make([]move, 0, 8)
 	moves = slices.DeleteFunc(moves, func(m move) bool {
 		if m.from.reg == machine.NoReg && m.from.home == nil && m.from.address == nil {

@@ -50,6 +50,27 @@ func (s *state) free(r machine.Reg) {
 	s.holder[r], s.used, s.dirty = 0, s.used&^(1<<r), s.dirty&^(1<<r)
 }
 
+// find, put and resume keep track of the latest register of each value, so that the present state needs no search.
+
+func (g *generator) find(v *ssa.Value) machine.Reg {
+	if r := g.latest[v.ID]; g.holder[r] == v.ID+1 {
+		return r
+	}
+	return machine.NoReg
+}
+
+func (g *generator) put(r machine.Reg, v *ssa.Value, dirty bool) {
+	g.latest[v.ID] = r
+	g.state.put(r, v, dirty)
+}
+
+func (g *generator) resume(s *state) {
+	g.state = *s
+	for r := range regs(s.used) {
+		g.latest[s.holder[r]-1] = r
+	}
+}
+
 func (g *generator) held(s *state, r machine.Reg) *ssa.Value { return g.values[s.holder[r]-1] }
 
 func (g *generator) registersFor(v *ssa.Value) []machine.Reg {
@@ -85,8 +106,8 @@ func (g *generator) findLastUses(b *ssa.Block) {
 		g.lastUse[x.ID] = position + 1
 	}
 	for _, succ := range b.Succs {
-		for _, x := range g.liveIn[succ.Index] {
-			g.lastUse[x.ID] = math.MaxInt32
+		for _, id := range g.liveIn.of(succ.Index) {
+			g.lastUse[id] = math.MaxInt32
 		}
 		for _, phi := range succ.Phis {
 			g.lastUse[phi.Args[succ.PredIndex(b)].ID] = math.MaxInt32

@@ -13,11 +13,15 @@ type Builder struct {
 	Block *Block
 
 	f         *Func
-	blocks    int32
 	variables []variable
 	constants map[constant]*Value
 	known     map[expression]*Value
-	spare     []Value
+
+	values      Slab[Value]
+	blocks      Slab[Block]
+	lists       Slab[*Value]
+	definitions definitions
+
 	// incomplete has the phis at the heads of loops, which get their arguments last.
 	incomplete []*Value
 	// stored has the latest pointer that was stored in each field of an object, for Origin.
@@ -33,17 +37,6 @@ type variable struct {
 	class Class
 	// initial, if set, adds to the first block the value that it starts with.
 	initial func() *Value
-	// block and value are its latest definition. The others are by block, and are its value at the block's end.
-	block   *Block
-	value   *Value
-	earlier map[int32]*Value
-}
-
-func (v *variable) define(block *Block, x *Value) {
-	if v.earlier == nil {
-		v.earlier = map[int32]*Value{}
-	}
-	v.earlier[block.id] = x
 }
 
 type constant struct {
@@ -54,22 +47,21 @@ type constant struct {
 // NewBuilder starts a function at its first block.
 func NewBuilder(signature Signature) *Builder {
 	b := &Builder{
-		f:         &Func{Signature: signature},
+		f: &Func{Signature: signature}, definitions: definitions{entries: make([]definition, 128)},
 		constants: map[constant]*Value{}, known: make(map[expression]*Value, 128),
 	}
 	b.Start(b.NewBlock())
 	return b
 }
 
+// List returns room for n values.
+func (b *Builder) List(n int) []*Value { return b.lists.Take(n) }
+
 // Size is the number of values so far.
 func (b *Builder) Size() int { return b.f.Values }
 
 func (b *Builder) newValue(op Op, class Class, args ...*Value) *Value {
-	if len(b.spare) == 0 {
-		b.spare = make([]Value, 16+min(b.f.Values, 240))
-	}
-	v := &b.spare[0]
-	b.spare = b.spare[1:]
+	v := b.values.New()
 	v.Op, v.Class, v.ID, v.Args = op, class, int32(b.f.Values), append(v.room[:0], args...)
 	b.f.Values++
 	return v
@@ -78,7 +70,7 @@ func (b *Builder) newValue(op Op, class Class, args ...*Value) *Value {
 // add appends a value to the present block.
 func (b *Builder) add(op Op, class Class, args ...*Value) *Value {
 	v := b.newValue(op, class, args...)
-	v.Block, b.Block.Values = b.Block, append(b.Block.Values, v)
+	v.Block, b.Block.Values = b.Block, append(withRoom(b.Block.Values, &b.lists), v)
 	return v
 }
 
@@ -95,8 +87,9 @@ func (b *Builder) Note(area *Area) { b.f.Noted = area }
 
 // NewBlock returns a block that is still to be started.
 func (b *Builder) NewBlock() *Block {
-	b.blocks++
-	return &Block{id: b.blocks}
+	block := b.blocks.New()
+	block.Preds, block.Succs = block.room[:0:2], block.room[2:2]
+	return block
 }
 
 // Start goes on in block, all of whose predecessors have ended.
@@ -128,7 +121,7 @@ func (b *Builder) StartLoop(block *Block) {
 }
 
 func (b *Builder) end(exit Exit, succs ...*Block) {
-	b.Block.Exit, b.Block.Succs = exit, succs
+	b.Block.Exit, b.Block.Succs = exit, append(b.Block.Succs, succs...)
 	for _, succ := range succs {
 		succ.Preds = append(succ.Preds, b.Block)
 	}
@@ -149,7 +142,7 @@ func (b *Builder) Branch(c machine.Cond, x, y *Value, yes, no *Block) {
 	}
 	switch {
 	case x.Op != Const || y.Op != Const || c.IsFloat():
-		b.Block.Cond, b.Block.Operands = c, []*Value{x, y}
+		b.Block.Cond, b.Block.Operands = c, append(b.lists.Take(2)[:0], x, y)
 		b.end(Branch, yes, no)
 	case c.Holds(x.N, y.N):
 		b.Jump(yes)
@@ -172,11 +165,7 @@ func (b *Builder) NewVariable(class Class, initial func() *Value) Variable {
 
 // Write assigns to a variable.
 func (b *Builder) Write(name Variable, x *Value) {
-	v := &b.variables[name]
-	if v.block != nil && v.block != b.Block {
-		v.define(v.block, v.value)
-	}
-	v.block, v.value = b.Block, b.As(v.class, x)
+	b.definitions.set(name, b.Block, b.As(b.variables[name].class, x))
 }
 
 // Read returns the value of a variable.
@@ -185,9 +174,7 @@ func (b *Builder) Read(name Variable) *Value { return b.read(name, b.Block) }
 func (b *Builder) read(name Variable, block *Block) *Value {
 	v := &b.variables[name]
 	for ; ; block = block.Preds[0] {
-		if v.block == block {
-			return v.value
-		} else if x := v.earlier[block.id]; x != nil {
+		if x := b.definitions.find(name, block); x != nil {
 			return x
 		} else if block.loop || len(block.Preds) != 1 {
 			break
@@ -208,13 +195,13 @@ func (b *Builder) read(name Variable, block *Block) *Value {
 	default:
 		x = b.Const(v.class, 0)
 	}
-	b.variables[name].define(block, x)
+	b.definitions.set(name, block, x)
 	return x
 }
 
 func (b *Builder) phi(block *Block, name Variable) *Value {
 	phi := b.newValue(Phi, b.variables[name].class)
-	phi.Block, phi.variable, block.Phis = block, name, append(block.Phis, phi)
+	phi.Block, phi.variable, block.Phis = block, name, append(withRoom(block.Phis, &b.lists), phi)
 	return phi
 }
 

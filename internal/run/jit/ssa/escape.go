@@ -51,7 +51,7 @@ func (b *Builder) keepPrivateObjects() {
 	budget := mostPrivate
 	for _, block := range b.f.Blocks {
 		values := block.Values
-		b.Block, block.Values = block, nil
+		b.Block, block.Values = block, b.List(len(values))[:0]
 		for i := 0; i < len(values); i++ {
 			v := values[i]
 			makesPrivate := v.Op == Call && i+1 < len(values) && values[i+1].Op == Result && private[values[i+1]]

@@ -163,7 +163,7 @@ func (b *Block) skipIfEmpty() {
 	if b.Exit != Jump || len(b.Values)+len(b.Phis) > 0 || b.Succs[0] == b || b.Index == 0 {
 		return
 	}
-	for _, pred := range slices.Clone(b.Preds) {
+	for _, pred := range append(make([]*Block, 0, 8), b.Preds...) { // a copy, as they change
 		b.bypass(pred, b.Succs[0])
 	}
 	if len(b.Preds) == 0 {

@@ -160,11 +160,11 @@ type Block struct {
 	// Cold is set if it seldom runs.
 	Cold bool
 
-	id int32
 	// loop is set if it may have predecessors that come after it.
 	loop      bool
 	dominator *Block
 	guessed   *Value
+	room      [4]*Block // for Preds and Succs
 }
 
 // A Func is a function. Its first block has no predecessors.

@@ -57,7 +57,7 @@ func (b *Builder) Params() []*Value { return b.receive(Param, b.f.Params) }
 
 // receive adds the values of kind op that arrive in the given places.
 func (b *Builder) receive(op Op, places []Place) []*Value {
-	values := make([]*Value, len(places))
+	values := b.List(len(places))
 	for i, place := range places {
 		values[i] = b.add(op, place.Class)
 		values[i].N = int64(i)
