@@ -12,10 +12,16 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/bezout-lab/bezout/internal/engine"
 	"github.com/bezout-lab/bezout/kernel"
 	"github.com/bezout-lab/bezout/kernel/internal/wire"
 	"github.com/bezout-lab/bezout/kernel/internal/wiretest"
 )
+
+func TestMain(m *testing.M) {
+	engine.Patience = 5 * time.Second
+	m.Run()
+}
 
 type object = map[string]any
 

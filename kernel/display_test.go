@@ -86,9 +86,9 @@ func TestPlotsAreImages(t *testing.T) {
 
 func TestProgressBarComesAndGoes(t *testing.T) {
 	c, _ := start(t)
-	for code, ending := range map[string]string{
-		"H(1e16)":                    "clear_output",
-		`fmt.Print("keep"); H(1e16)`: "update_display_data: computed",
+	for code, after := range map[string][]string{
+		"H(1e16)":                    {"clear_output", "error: interrupted"},
+		`fmt.Print("keep"); H(1e16)`: {"update_display_data: computed", "error: interrupted"},
 	} {
 		id := c.send(code)
 		bar := c.until(id, "display_data")
@@ -96,8 +96,9 @@ func TestProgressBarComesAndGoes(t *testing.T) {
 		equal(t, "place", c.until(id, "update_display_data").Content["transient"], bar.Content["transient"])
 		c.control.Call("interrupt_request", object{})
 		got := c.finish(id).summary()
-		contains(t, got, ending) // a slow machine may add a notice after it
-		equal(t, code, got[len(got)-1], "error: interrupted")
+		for i, want := range after {
+			contains(t, got[len(got)-len(after)+i], want)
+		}
 	}
 }
 

@@ -95,8 +95,7 @@ func TestASliderCanFailAndBeInterrupted(t *testing.T) {
 	id := s.startDrag(1)
 	c.until(id, "comm_msg")
 	c.control.Call("interrupt_request", object{})
-	drawn := s.drawing(id) // a slow machine puts a notice first
-	equal(t, "interrupted", drawn[len(drawn)-1], "error: interrupted")
+	equal(t, "interrupted", s.drawing(id), []string{"error: interrupted"})
 	equal(t, "afterwards", s.drawing(s.startDrag(3)), []string{"display_data: 3"})
 }
 

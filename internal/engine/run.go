@@ -11,10 +11,10 @@ import (
 	"github.com/bezout-lab/bezout/solver/progress"
 )
 
-// patience is how long a stopped task gets to end. Interpreted code and our own
+// Patience is how long a stopped task gets to end. A cell's code and our own
 // solvers take far less; a library call that takes more is left to finish, after
-// which its goroutine exits.
-const patience = 150 * time.Millisecond
+// which its goroutine exits. Tests raise it, since their machine may stall.
+var Patience = 150 * time.Millisecond
 
 // errClosed stops the goroutines of a session that is over.
 var errClosed = errors.New("the session was closed")
@@ -76,7 +76,7 @@ func (e *Engine) run(ctx context.Context, f func()) error {
 	}
 	<-t.Context().Done() // another goroutine's Stop may not have set the cause yet
 	cause := context.Cause(t.Context())
-	if !eventually(time.Now().Add(patience), ended) && cause == ErrInterrupted {
+	if !eventually(time.Now().Add(Patience), ended) && cause == ErrInterrupted {
 		e.warnf("A library call, or the unwinding of deep recursion, will finish in the background. None of the cell's own code will run.\n")
 	}
 	if p, ok := cause.(*task.Panic); ok && leftFirst.Load() {
@@ -128,7 +128,7 @@ func (e *Engine) leaveRunning(t *task.Task) {
 
 // stopEarlier stops whatever earlier cells have left running.
 func (e *Engine) stopEarlier() {
-	deadline := time.Now().Add(patience)
+	deadline := time.Now().Add(Patience)
 	for _, t := range e.earlier {
 		t.Stop(errClosed)
 	}

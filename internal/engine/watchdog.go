@@ -12,6 +12,8 @@ import (
 
 const (
 	memoryPoll = 10 * time.Millisecond
+	// longestTrial catches a task that computes for long between its allocations.
+	longestTrial = 640 * time.Millisecond
 	// headroom lets cells run while the variables alone fill the limit, so that
 	// the user can look at them and free some.
 	headroom = 32 << 20
@@ -58,7 +60,11 @@ func (w *watchdog) look() bool {
 	if w.awake = len(w.tasks) > 0; !w.awake || usedBytes() <= w.ceiling {
 		return w.awake
 	}
-	live := collect(w.tasks)
+	for _, t := range w.tasks { // or the heap could double meanwhile
+		t.Hold()
+		defer t.Release()
+	}
+	live := liveBytes()
 	if live <= w.ceiling {
 		return true
 	}
@@ -73,21 +79,24 @@ func (w *watchdog) look() bool {
 	return true
 }
 
-// culprit lets each task run alone for a moment, since the runtime does not say
-// whose an object is, and picks the one under which the live bytes grow most.
-// In doubt it picks the oldest. That may have been stopped already, and be
-// finishing a library call.
+// culprit picks the task under which the live bytes grow most. In doubt it picks
+// the oldest. That may have been stopped already, and be finishing a library call.
 func culprit(tasks []watched, live *int64) (index int, seenGrowing bool) {
-	if len(tasks) == 1 {
-		return 0, false
+	for trial := memoryPoll; len(tasks) > 1 && trial <= longestTrial && !seenGrowing; trial *= 8 {
+		index, seenGrowing = fastestGrowing(tasks, trial, live)
 	}
+	return index, seenGrowing
+}
+
+// fastestGrowing lets each of the held tasks run alone for a while, since the runtime does not say whose an object is.
+func fastestGrowing(tasks []watched, trial time.Duration, live *int64) (index int, seenGrowing bool) {
 	var most int64
-	for i := range tasks {
+	for i, t := range tasks {
 		before := *live
-		holding(slices.Concat(tasks[:i], tasks[i+1:]), func() {
-			time.Sleep(memoryPoll)
-			*live = collect(tasks[i : i+1])
-		})
+		t.Release()
+		time.Sleep(trial)
+		t.Hold()
+		*live = liveBytes()
 		if growth := *live - before; growth > 2*most+growthNoise {
 			index, most = i, growth
 		}
@@ -95,19 +104,7 @@ func culprit(tasks []watched, live *int64) (index int, seenGrowing bool) {
 	return index, most > 0
 }
 
-// collect returns the bytes in use. It holds tasks still, or the heap could double meanwhile.
-func collect(tasks []watched) (live int64) {
-	holding(tasks, func() {
-		runtime.GC()
-		live = task.LiveBytes() + task.StackBytes()
-	})
-	return live
-}
-
-func holding(tasks []watched, f func()) {
-	if len(tasks) == 0 {
-		f()
-	} else {
-		tasks[0].Hold(func() { holding(tasks[1:], f) })
-	}
+func liveBytes() int64 {
+	runtime.GC()
+	return task.LiveBytes() + task.StackBytes()
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/bezout-lab/bezout/internal/engine"
 	"github.com/bezout-lab/bezout/internal/run/task"
 )
 
@@ -60,6 +61,30 @@ func TestADeadlockAtThePromptWaitsForAnInterrupt(t *testing.T) {
 	}
 }
 
+func TestALibraryCallThatCannotBeStoppedIsLeftToFinish(t *testing.T) {
+	defer func(usual time.Duration) { engine.Patience = usual }(engine.Patience)
+	engine.Patience = time.Millisecond
+	var warnings capture
+	s := New(Options{Stderr: &warnings})
+	defer s.Close()
+	ctx, cancel := context.WithCancel(context.Background())
+	go func() {
+		eventually(time.Now().Add(time.Minute), func() bool {
+			dump := make([]byte, 1<<20)
+			return strings.Contains(string(dump[:runtime.Stack(dump, true)]), "io.(*pipe).read")
+		})
+		cancel()
+	}()
+	outcome(s.Eval(ctx, Cell{Code: "r, w := io.Pipe(); wentOn := false"}))
+	got := outcome(s.Eval(ctx, Cell{Code: "r.Read(nil); wentOn = true"}))
+	if got != "interrupted\n" || !strings.Contains(warnings.String(), "will finish in the background") {
+		t.Errorf("ended with %q, after %q", got, warnings.String())
+	}
+	if got := outcome(s.Eval(context.Background(), Cell{Code: "w.Close(); time.Sleep(50 * time.Millisecond); wentOn"})); got != "false\n" {
+		t.Errorf("wentOn is %s", got)
+	}
+}
+
 func TestGoroutinesAndBuffersCannotFillTheMemory(t *testing.T) {
 	runtime.GC()
 	s := New(Options{MemoryLimit: task.HeapBytes() + task.StackBytes() + 64<<20})
@@ -88,10 +113,13 @@ func TestOnlyTheCellThatFillsTheMemoryIsStopped(t *testing.T) {
 		"A goroutine of an earlier cell .*out of memory.*\n42")
 	u.enter("kept.Store([][]byte{})")
 
-	u = limited()
-	u.enter("go func() { for { turns.Add(1); time.Sleep(time.Millisecond) } }()")
-	u.expect(fill, "error: out of memory[^\n]*")
-	u.expect("for n := turns.Load(); n == turns.Load(); { time.Sleep(time.Millisecond) }", "")
+	for _, filler := range []string{fill, "var all [][]byte; for { all = append(all, make([]byte, 12<<20)); time.Sleep(100 * time.Millisecond) }"} {
+		u = limited()
+		u.enter("go func() { for { turns.Add(1); time.Sleep(time.Millisecond) } }()")
+		u.expect(filler, "error: out of memory[^\n]*")
+		u.expect("for n := turns.Load(); n == turns.Load(); { time.Sleep(time.Millisecond) }", "")
+		u.Close()
+	}
 }
 
 // eventually waits for a condition, up to a deadline.

@@ -11,8 +11,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/bezout-lab/bezout/internal/engine"
 	"github.com/bezout-lab/bezout/internal/show/display"
 )
+
+func TestMain(m *testing.M) {
+	engine.Patience = 5 * time.Second
+	m.Run()
+}
 
 // A typist enters cells in a session, and keeps all that they print and show.
 type typist struct {
@@ -43,7 +49,9 @@ func (u *typist) Write(p []byte) (int, error) {
 // enter returns the output of the last cell, with "error: " before its failure.
 func (u *typist) enter(cells ...string) (output string) {
 	for _, code := range cells {
-		result, err := u.Eval(context.Background(), Cell{Code: code})
+		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute) // so that a cell that hangs is named
+		result, err := u.Eval(ctx, Cell{Code: code})
+		cancel()
 		u.mu.Lock()
 		output = u.screen.String() + result.Page
 		u.screen.Reset()
@@ -55,12 +63,8 @@ func (u *typist) enter(cells ...string) (output string) {
 			output += "error: " + err.Error()
 		}
 	}
-	output = slowToStop.ReplaceAllString(output, "")
 	return strings.TrimSpace(strings.ReplaceAll(output, "\r\n", "\n"))
 }
-
-// slowToStop is the notice that any interrupt gets if the machine stalls just then.
-var slowToStop = regexp.MustCompile(`A library call.*will finish in the background.*\n`)
 
 // expect takes a regular expression for the whole output, in which . matches anything.
 func (u *typist) expect(code, want string) {

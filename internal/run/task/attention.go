@@ -34,14 +34,16 @@ func AttentionPath(find func(unsafe.Pointer) (uintptr, bool)) (labelAt, taskAt, 
 	return labelAt, unsafe.Offsetof(probe.task), unsafe.Offsetof(probe.task.attention), ok
 }
 
-// Hold makes the task's code wait while f runs. Only one goroutine may call it.
-func (t *Task) Hold(f func()) {
-	released := make(chan struct{})
-	t.released.Store(&released)
+// Hold makes the task's code wait until Release. Only one goroutine may call the two, in turn.
+func (t *Task) Hold() {
+	t.released.Store(new(make(chan struct{})))
 	t.attention.Or(held)
-	f()
+}
+
+// Release ends a Hold.
+func (t *Task) Release() {
 	t.attention.And(^held)
-	close(released)
+	close(*t.released.Load())
 }
 
 // Attend waits out a Hold.
