@@ -71,7 +71,8 @@ func (s *samples) infer(ctx context.Context) (*rule, error) {
 				failure = s.firstMisfit(r, anyClass)
 			}
 			if failure == nil {
-				r.simplify()
+				r = s.smallest(r, scale)
+				r.dropLeadingZeros()
 				return r, nil
 			}
 			if failure.agreed -= 3 * shape.terms; failure.agreed > best.agreed {
@@ -81,6 +82,19 @@ func (s *samples) infer(ctx context.Context) (*rule, error) {
 	}
 	return nil, fmt.Errorf("f(p, 1) must be a polynomial in p, on each residue class of a modulus up to %d, for every prime above %d; the best fit fails at p = %d",
 		maxPeriod, exceptionBound, s.primes[best.index])
+}
+
+// smallest looks for small coefficients, which need fewer lanes. Several polynomials may agree at
+// all primes modulo a number with small factors, such as 1e9, but they differ by multiples of the rest of it.
+func (s *samples) smallest(r *rule, smallFactors *big.Int) *rule {
+	if r.modulus == nil {
+		return r
+	}
+	common := new(big.Int).GCD(nil, nil, r.modulus, smallFactors)
+	if small := r.centered(common.Quo(r.modulus, common)); s.firstMisfit(small, anyClass) == nil {
+		return small
+	}
+	return r.centered(r.modulus)
 }
 
 // A misfit is a fitted prime that breaks a rule, after so many that agreed with it.

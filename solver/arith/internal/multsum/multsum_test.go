@@ -230,6 +230,13 @@ func TestFractionalCoefficients(t *testing.T) {
 	}
 }
 
+func TestRuleModuloAPowerOfTenIsTheSmallOne(t *testing.T) {
+	s, _ := newSamples(t.Context(), 1e6, functions["p² − 3p + e"].f, big.NewInt(1e9))
+	if r, err := s.infer(t.Context()); err != nil || r.describe(17) != "p^2 - 3·p + 1" {
+		t.Errorf("got %v, %v", r, err)
+	}
+}
+
 func TestOtherFunctionsAreRefusedAtAPrime(t *testing.T) {
 	except := func(holds func(p int64) bool) Func {
 		return small(func(p, _ int64) int64 {

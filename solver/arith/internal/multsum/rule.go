@@ -29,13 +29,22 @@ func newPolynomial(terms int) []*big.Int {
 	return p
 }
 
-// simplify brings the coefficients as near to 0 as the modulus allows, and drops leading zeros.
-func (r *rule) simplify() {
-	for _, c := range slices.Concat(r.polynomials...) {
-		if r.modulus != nil && r.t.Lsh(c, 1).Cmp(r.modulus) > 0 {
-			c.Sub(c, r.modulus)
+// centered returns the rule with its coefficients reduced modulo m, as near to 0 as they go.
+func (r *rule) centered(m *big.Int) *rule {
+	centered := &rule{classes: r.classes, denominator: r.denominator, modulus: r.modulus}
+	for _, polynomial := range r.polynomials {
+		reduced := newPolynomial(len(polynomial))
+		for degree, c := range reduced {
+			if c.Mod(polynomial[degree], m); r.t.Lsh(c, 1).Cmp(m) > 0 {
+				c.Sub(c, m)
+			}
 		}
+		centered.polynomials = append(centered.polynomials, reduced)
 	}
+	return centered
+}
+
+func (r *rule) dropLeadingZeros() {
 	for last := len(r.polynomials[0]) - 1; last > 0; last-- {
 		if slices.ContainsFunc(r.polynomials, func(p []*big.Int) bool { return p[last].Sign() != 0 }) {
 			return
