@@ -112,11 +112,6 @@ func (s *samples) completeCost() float64 {
 // complete takes f at the other primes up to √n and their powers. It checks the rule
 // at those primes, and at some up to n.
 func (s *samples) complete(m *work.Meter) error {
-	for _, p := range spots(s.n) {
-		if _, err := s.check(p); err != nil {
-			return err
-		}
-	}
 	root := math.Sqrt(float64(s.n))
 	more := max(0, int(root/(math.Log(root)-1.1))-len(s.primes)) // at least the primes to come
 	s.primes = slices.Grow(s.primes, more)
@@ -134,7 +129,12 @@ func (s *samples) complete(m *work.Meter) error {
 			value = s.rule.at(p)
 		}
 		if s.add(p, value); len(s.primes)%64 == 0 && !m.Add(128*callCost) {
-			break
+			return m.Err()
+		}
+	}
+	for _, p := range spots(s.n) {
+		if _, err := s.check(p); err != nil {
+			return err
 		}
 	}
 	return m.Err()

@@ -24,7 +24,7 @@ const (
 	maxCrowding = 12
 )
 
-var errTooLarge = errors.New("the values of f are too large: take them modulo an odd number below 2^30")
+var errTooLarge = errors.New("the values of f are too large: take them modulo a number below 2^63")
 
 // A method is a multiplicative g that a walk can use, where f = h * g.
 type method interface {
