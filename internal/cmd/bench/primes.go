@@ -18,14 +18,18 @@ type contest struct {
 
 type call struct {
 	title, code string
-	// otherSum marks a call whose answer is not the peer's. The min_25 sieve takes the same time for any f.
+	// otherSum marks a call whose answer is not the peer's, if it has one. The min_25 sieve takes the same time for any f.
 	otherSum bool
 }
 
 func same(code string) []call { return []call{{title: "`" + code + "`", code: code}} }
 
-func multSum(title, result, value string, otherSum bool) call {
-	return call{"`multSum(1e12, f)`, " + title, fmt.Sprintf("multSum(1e12, func(p Int, e int) %s { return %s })", result, value), otherSum}
+func multSum(n, title, result, value string) call {
+	return call{
+		title:    fmt.Sprintf("`multSum(%s, f)`, f = %s", n, title),
+		code:     fmt.Sprintf("multSum(%s, func(p Int, e int) %s { return %s })", n, result, value),
+		otherSum: title != "σ",
+	}
 }
 
 // semiprimes have two factors of equal length.
@@ -49,14 +53,30 @@ func primeContests(dir string) ([]contest, error) {
 		contest{"Lucy's sieve", []string{lucy, "1e13"}, same("primePi(1e13)")},
 		contest{"Lucy's sieve", []string{lucy, "1e13", "sum"}, same("primeSum(1e13)")},
 		contest{"min_25 sieve", []string{min25, "1e12"}, []call{
-			multSum("σ", "Int", "(pow(p, e+1) - 1) / (p - 1)", false),
-			multSum("f = p", "Int", "p", true),
-			multSum("f = 2", "Int", "2", true),
-			multSum("f = p xor e", "Int", "p ^ Int(e)", true),
-			multSum("f = 2e + 1", "Int", "Int(2*e + 1)", true),
-			multSum("f = 2e + 3p as a `Mod`", "Mod", "Mod(2*e+3*p, 469762049)", true),
-			multSum("f = 2e + 3p", "Int", "2*e + 3*p", true),
-			multSum("f = p² + p + e", "Int", "p*p + p + e", true),
+			multSum("1e12", "σ", "Int", "(pow(p, e+1) - 1) / (p - 1)"),
+			multSum("1e12", "p", "Int", "p"),
+			multSum("1e12", "2", "Int", "2"),
+			multSum("1e12", "p + e", "Int", "p + e"),
+			multSum("1e12", "p² + e", "Int", "p*p + e"),
+			multSum("1e12", "e − 2", "Int", "Int(e - 2)"),
+			multSum("1e12", "p xor e", "Int", "p ^ Int(e)"),
+			multSum("1e12", "p² − e", "Int", "p*p - e"),
+			multSum("1e12", "2e + 1", "Int", "Int(2*e + 1)"),
+			multSum("1e12", "2e + 3p as a `Mod`", "Mod", "Mod(2*e+3*p, 469762049)"),
+			multSum("1e12", "2e + 3p", "Int", "2*e + 3*p"),
+			multSum("1e12", "p² + p + e", "Int", "p*p + p + e"),
+			multSum("1e12", "(p mod 4)·p + e", "Int", "p%4*p + e"),
+			multSum("1e12", "p³ + 2p² + 3p + 4e", "Int", "p*p*p + 2*p*p + 3*p + 4*e"),
+			multSum("1e12", "(p mod 3)·(p + 1)³ + e", "Int", "p%3*pow(p+1, 3) + e"),
+		}},
+		contest{calls: []call{ // long enough to show what threads give
+			multSum("1e15", "p", "Int", "p"),
+			multSum("1e15", "p + e", "Int", "p + e"),
+			multSum("1e14", "p xor e", "Int", "p ^ Int(e)"),
+			multSum("1e13", "2e + 3p", "Int", "2*e + 3*p"),
+			{title: "`primeSums(1e13, 1)`", code: "primeSums(1e13, 1).At(1e13)", otherSum: true},
+			{title: "`primeSum(1e15)`", code: "primeSum(1e15)", otherSum: true},
+			{title: "`sigmaSum(1e20, 0)`", code: "sigmaSum(1e20, 0)", otherSum: true},
 		}},
 		contest{"plain hyperbola", []string{hyperbola, "1000000000000000000"}, same("sigmaSum(1e18, 0)")},
 	)
