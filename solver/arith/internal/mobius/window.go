@@ -9,7 +9,7 @@ import (
 
 const (
 	windowCells = 512
-	windowSlots = 1 << 17 // at least the integers in windowCells
+	windowSlots = 1 << 16 // more than the odd numbers in windowCells
 
 	// Below floatLimit, ⌊x/n⌋ is the integer part of (x+½)·(1/n) in float64.
 	// The exact product is ½/n or more from an integer, and two roundings move
@@ -17,7 +17,8 @@ const (
 	floatLimit = 1 << 50
 )
 
-// A window tabulates M′(q) + μ·C(q) for one μ and a short range of q.
+// A window tabulates M′(q) + μ·C(q) for one μ and a short range of q. That
+// changes only at odd q, so q has the entry (q − origin + 1)/2.
 type window struct {
 	origin uint64 // the first q
 	base   int64  // what each entry lacks
@@ -26,7 +27,7 @@ type window struct {
 }
 
 // at is the entry for q.
-func (w *window) at(q int64) int64 { return int64(w.entries[(uint64(q)-w.origin)%windowSlots]) }
+func (w *window) at(q int64) int64 { return int64(w.entries[(uint64(q)-w.origin+1)/2%windowSlots]) }
 
 // stepBias keeps the change within a turn of the wheel from going negative.
 const stepBias = 16
@@ -67,13 +68,13 @@ func (w *window) fill(first uint64, cells []sieve.Cell, mu int64) {
 				a, b = a>>8, b>>8
 			}
 		}
-		expand(w.entries[done*sieve.CellSpan:], turns[:8*len(batch)])
+		expand(w.entries[done*sieve.CellSpan/2:], turns[:8*len(batch)])
 	}
 }
 
-// expandGo writes 30 entries for each turn after the first entry, which it reads.
+// expandGo writes 15 entries for each turn after the first entry, which it reads.
 // Byte b of a turn is stepBias plus the change up to the turn's b-th number. It
-// may overwrite the next two entries.
+// may overwrite the next three entries.
 func expandGo(entries []uint16, turns []uint64) {
 	const lanes = 0x0001000100010001
 	put := func(b []byte, v uint64) { binary.NativeEndian.PutUint64(b, v) }
@@ -81,18 +82,16 @@ func expandGo(entries []uint16, turns []uint64) {
 	for i, steps := range turns {
 		value -= stepBias * lanes
 		after := func(b int) uint64 { return value + steps>>(8*b)&0xff*lanes }
-		out := (*[2 * 33]byte)(unsafe.Pointer((*[33]uint16)(entries[30*i:]))) // to store four at once
+		out := (*[2 * 19]byte)(unsafe.Pointer((*[19]uint16)(entries[15*i:]))) // to store four at once
 		put(out[2*1:], after(0))
-		put(out[2*5:], after(0))
-		put(out[2*7:], after(1))
-		put(out[2*11:], after(2))
-		put(out[2*13:], after(3))
-		put(out[2*17:], after(4))
-		put(out[2*19:], after(5))
-		put(out[2*23:], after(6))
-		put(out[2*27:], after(6))
+		put(out[2*4:], after(1))
+		put(out[2*6:], after(2))
+		put(out[2*7:], after(3))
+		put(out[2*9:], after(4))
+		put(out[2*10:], after(5))
+		put(out[2*12:], after(6))
 		value = after(7)
-		put(out[2*29:], value)
+		put(out[2*15:], value)
 	}
 }
 
@@ -100,8 +99,8 @@ func expandGo(entries []uint16, turns []uint64) {
 // quotients must lie in the window, which is not checked, and
 // x must be ½ + an integer below floatLimit.
 func (w *window) sumRowGo(x float64, inverse []float64) (sum int64) {
-	entries, origin := unsafe.Pointer(&w.entries), int64(w.origin)
-	at := func(r float64) int64 { return int64(*(*uint16)(unsafe.Add(entries, 2*(int64(r*x)-origin)))) }
+	entries, half, shift := unsafe.Pointer(&w.entries), x/2, 0.5-float64(int64(w.origin))/2
+	at := func(r float64) int64 { return int64(*(*uint16)(unsafe.Add(entries, 2*int64(r*half+shift)))) }
 	for ; len(inverse) > 8; inverse = inverse[8:] {
 		sum += at(inverse[0]) + at(inverse[1]) + at(inverse[2]) + at(inverse[3])
 		sum += at(inverse[4]) + at(inverse[5]) + at(inverse[6]) + at(inverse[7])
@@ -112,8 +111,8 @@ func (w *window) sumRowGo(x float64, inverse []float64) (sum int64) {
 	return sum
 }
 
-// sumWideRow is sumRow for any x, given modulo 2^64 and as a float.
-func (w *window) sumWideRow(x uint64, estimate float64, values []uint32, inverse []float64) (sum int64) {
+// sumWideRowGo is sumRow for any x, given modulo 2^64 and as a float.
+func (w *window) sumWideRowGo(x uint64, estimate float64, values []uint32, inverse []float64) (sum int64) {
 	for i, r := range inverse[:len(values)] {
 		sum += w.at(corrected(int64(estimate*r), x, values[i]))
 	}

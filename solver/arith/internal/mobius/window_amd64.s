@@ -3,31 +3,31 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// One fused step gives x·r + 2^20 − origin, a float in [2^20, 2^21). Its upper
-// 32 bits are EXPONENT plus the index in the window, so there is no conversion.
-// The step rounds by 2^−33, which floatLimit's margin allows for n < 2^31.
+// One fused step gives x·r + shift, a float in [2^20, 2^21). Its upper 32 bits are
+// EXPONENT plus the index of the entry, so there is no conversion. The step rounds
+// by 2^−33, which floatLimit's margin allows for n < 2^30, with x or r halved.
 #define EXPONENT 0x41300000
 
-// SETUP takes a window or block in DI. It leaves there the entries' address less
-// EXPONENT entries, and 2^20 − origin in each lane of Y1.
-#define SETUP(origin, entries, size) \
-	MOVQ         $(1<<20), AX         \
-	SUBQ         origin(DI), AX       \
-	VXORPD       X1, X1, X1           \
-	VCVTSI2SDQ   AX, X1, X1           \
-	VBROADCASTSD X1, Y1               \
-	ADDQ         $entries, DI         \
-	MOVQ         $(size*EXPONENT), AX \
-	SUBQ         AX, DI
+// SETUP takes a window or block in DI, and leaves there the entries' address less EXPONENT entries.
+#define SETUP(entries, size) \
+	ADDQ $entries, DI         \
+	MOVQ $(size*EXPONENT), AX \
+	SUBQ AX, DI
 
-// INDICES multiplies the eight floats at SI by Y0. It leaves their indices in
+// INDICES multiplies the eight floats at SI by Y0, and adds Y1. It leaves their indices in
 // pairs: the first two in R8, then R9, R10 and R11. Going through the registers
 // beats both a gather and a buffer on the stack.
 #define INDICES \
+	PRODUCTS \
+	EXTRACT
+
+#define PRODUCTS \
 	VMOVUPD      (SI), Y2          \
 	VMOVUPD      32(SI), Y3        \
 	VFMADD213PD  Y1, Y0, Y2        \
-	VFMADD213PD  Y1, Y0, Y3        \
+	VFMADD213PD  Y1, Y0, Y3
+
+#define EXTRACT \
 	VSHUFPS      $0xdd, Y3, Y2, Y2 \
 	VEXTRACTI128 $1, Y2, X3        \
 	VMOVQ        X2, R8            \
@@ -59,10 +59,11 @@
 
 // sumRowAVX2 is sumRowGo.
 //
-// func sumRowAVX2(w *window, x float64, inverse []float64) int64
-TEXT ·sumRowAVX2(SB), NOSPLIT, $0-48
+// func sumRowAVX2(w *window, x float64, inverse []float64, shift float64) int64
+TEXT ·sumRowAVX2(SB), NOSPLIT, $0-56
 	MOVQ         w+0(FP), DI
-	SETUP(window_origin, window_entries, 2)
+	SETUP(window_entries, 2)
+	VBROADCASTSD shift+40(FP), Y1
 	VBROADCASTSD x+8(FP), Y0
 	MOVQ         inverse_base+16(FP), SI
 	MOVQ         inverse_len+24(FP), CX
@@ -95,7 +96,61 @@ one:
 
 done:
 	ADDQ BX, AX
-	MOVQ AX, ret+40(FP)
+	MOVQ AX, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// guessRowAVX2 is sumRowAVX2, and also finds the least fraction of any index, in units of 2^−32.
+//
+// func guessRowAVX2(w *window, x float64, inverse []float64, shift float64) (sum int64, least uint32)
+TEXT ·guessRowAVX2(SB), NOSPLIT, $0-60
+	MOVQ         w+0(FP), DI
+	SETUP(window_entries, 2)
+	VBROADCASTSD shift+40(FP), Y1
+	VBROADCASTSD x+8(FP), Y0
+	MOVQ         inverse_base+16(FP), SI
+	MOVQ         inverse_len+24(FP), CX
+	XORL         AX, AX
+	XORL         BX, BX
+	VPCMPEQD     Y4, Y4, Y4
+	SUBQ         $8, CX
+	JLT          rest
+	PCALIGN      $32
+
+eight:
+	PRODUCTS
+	VPMINUD Y2, Y4, Y4
+	VPMINUD Y3, Y4, Y4
+	EXTRACT
+	SUM(R8)
+	SUM(R9)
+	SUM(R10)
+	SUM(R11)
+	ADDQ    $64, SI
+	SUBQ    $8, CX
+	JGE     eight
+
+rest:
+	VEXTRACTI128 $1, Y4, X5
+	VPMINUD      X5, X4, X4
+	VPSHUFD      $2, X4, X5
+	VPMINUD      X5, X4, X4
+	ADDQ         $8, CX
+	JZ           done
+
+one:
+	ENTRY
+	VPMINUD X2, X4, X4
+	ADDQ    DX, AX
+	ADDQ    $8, SI
+	DECQ    CX
+	JNZ     one
+
+done:
+	ADDQ  BX, AX
+	MOVQ  AX, sum+48(FP)
+	VMOVD X4, AX
+	MOVL  AX, least+56(FP)
 	VZEROUPPER
 	RET
 
@@ -107,10 +162,11 @@ done:
 
 // sumBlockRowAVX2 is a block's sumRowGo.
 //
-// func sumBlockRowAVX2(b *block, y float64, inverse []float64) int64
-TEXT ·sumBlockRowAVX2(SB), NOSPLIT, $0-48
+// func sumBlockRowAVX2(b *block, y float64, inverse []float64, shift float64) int64
+TEXT ·sumBlockRowAVX2(SB), NOSPLIT, $0-56
 	MOVQ         b+0(FP), DI
-	SETUP(block_origin, block_entries, 8)
+	SETUP(block_entries, 8)
+	VBROADCASTSD shift+40(FP), Y1
 	VBROADCASTSD y+8(FP), Y0
 	MOVQ         inverse_base+16(FP), SI
 	MOVQ         inverse_len+24(FP), CX
@@ -143,7 +199,7 @@ one:
 
 done:
 	ADDQ BX, AX
-	MOVQ AX, ret+40(FP)
+	MOVQ AX, ret+48(FP)
 	VZEROUPPER
 	RET
 
@@ -156,11 +212,12 @@ done:
 
 // addColumnAVX2 is addColumnGo.
 //
-// func addColumnAVX2(w *window, sums []int64, xs []float64, r float64)
-TEXT ·addColumnAVX2(SB), NOSPLIT, $0-64
+// func addColumnAVX2(w *window, sums []int64, xs []float64, r, shift float64)
+TEXT ·addColumnAVX2(SB), NOSPLIT, $0-72
 	MOVQ         w+0(FP), DI
 	MOVQ         window_base(DI), R12
-	SETUP(window_origin, window_entries, 2)
+	SETUP(window_entries, 2)
+	VBROADCASTSD shift+64(FP), Y1
 	VBROADCASTSD r+56(FP), Y0
 	MOVQ         sums_base+8(FP), BX
 	MOVQ         sums_len+16(FP), CX
@@ -197,19 +254,15 @@ done:
 	VZEROUPPER
 	RET
 
-// The byte of a turn's steps that each of the next 32 entries takes, from the
+// The byte of a turn's steps that each of the next 16 entries takes, from the
 // turn's first number on; then the last byte in every lane.
-DATA picks<>+0(SB)/8, $0x8000800080008000
-DATA picks<>+8(SB)/8, $0x8001800180008000
-DATA picks<>+16(SB)/8, $0x8002800280018001
-DATA picks<>+24(SB)/8, $0x8003800380038003
-DATA picks<>+32(SB)/8, $0x8005800580048004
-DATA picks<>+40(SB)/8, $0x8006800680058005
-DATA picks<>+48(SB)/8, $0x8006800680068006
-DATA picks<>+56(SB)/8, $0x8007800780078007
-DATA picks<>+64(SB)/8, $0x8007800780078007
-DATA picks<>+72(SB)/8, $(const_stepBias*0x0001000100010001)
-GLOBL picks<>(SB), RODATA|NOPTR, $80
+DATA picks<>+0(SB)/8, $0x8001800080008000
+DATA picks<>+8(SB)/8, $0x8003800380028001
+DATA picks<>+16(SB)/8, $0x8006800580058004
+DATA picks<>+24(SB)/8, $0x8007800780068006
+DATA picks<>+32(SB)/8, $0x8007800780078007
+DATA picks<>+40(SB)/8, $(const_stepBias*0x0001000100010001)
+GLOBL picks<>(SB), RODATA|NOPTR, $48
 
 // expandAVX2 is expandGo, for at least one turn.
 //
@@ -220,23 +273,19 @@ TEXT ·expandAVX2(SB), NOSPLIT, $0-48
 	MOVQ         turns_len+32(FP), CX
 	VPBROADCASTW (DI), Y0
 	VMOVDQU      picks<>+0(SB), Y1
-	VMOVDQU      picks<>+32(SB), Y2
-	VPBROADCASTQ picks<>+64(SB), Y3
-	VPBROADCASTQ picks<>+72(SB), Y4
+	VPBROADCASTQ picks<>+32(SB), Y3
+	VPBROADCASTQ picks<>+40(SB), Y4
 
 turn:
 	VPBROADCASTQ (SI), Y5
 	VPSUBW       Y4, Y0, Y0
 	VPSHUFB      Y1, Y5, Y6
-	VPSHUFB      Y2, Y5, Y7
 	VPSHUFB      Y3, Y5, Y5
 	VPADDW       Y0, Y6, Y6
-	VPADDW       Y0, Y7, Y7
 	VPADDW       Y5, Y0, Y0
 	VMOVDQU      Y6, 2(DI)
-	VMOVDQU      Y7, 34(DI)
 	ADDQ         $8, SI
-	ADDQ         $60, DI
+	ADDQ         $30, DI
 	DECQ         CX
 	JNZ          turn
 	VZEROUPPER
