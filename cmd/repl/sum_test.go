@@ -110,7 +110,7 @@ func TestSumsSurviveKillsAndDamage(t *testing.T) {
 func TestTwoProcessesOnOneSumCleanUp(t *testing.T) {
 	state := t.TempDir()
 	dir, longAgo := filepath.Join(state, "bezout", "checkpoints"), time.Now().AddDate(0, -2, 0)
-	if err := os.CopyFS(dir, os.DirFS("../../solver/arith/longsum/testdata/v1")); err != nil {
+	if err := os.CopyFS(dir, os.DirFS("../../solver/arith/longsum/testdata/v2")); err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"plan", "part-0", "part-2"} {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"math/big"
 	"math/rand/v2"
 	"os"
@@ -134,16 +135,28 @@ func TestUnsoundPlansAreRefused(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	later := []byte("bezout sum plan 2\n{}\n")
-	if _, err := ParsePlan(append(later, checksum(later)...)); err == nil || !strings.Contains(err.Error(), "version 2") {
-		t.Errorf("got %v for a later format", err)
+}
+
+func TestOtherVersionsAreRefused(t *testing.T) {
+	p := planFor(t, "H", 1e6, 1, 0)
+	part := partsOf(t, p)[0]
+	for _, other := range []string{"1", "3"} {
+		relabel := func(text []byte, kind string) []byte {
+			text = []byte("bezout sum " + kind + " " + other + "\n" + strings.Split(string(text), "\n")[1] + "\n")
+			return append(text, checksum(text)...)
+		}
+		_, planErr := ParsePlan(relabel(p.Text(), "plan"))
+		_, notice := p.start(0, relabel(part, "checkpoint"))
+		if said := fmt.Sprintln(planErr, p.CheckPart(0, relabel(part, "part")), notice); strings.Count(said, "has version "+other) != 3 {
+			t.Errorf("version %s: %s", other, said)
+		}
 	}
 }
 
-// The samples were written in version 1 of the formats, and must work for good.
+// The samples were written in version 2 of the formats, and must work for good.
 func TestStoredSumIsFinished(t *testing.T) {
 	read := func(name string) []byte {
-		text, err := os.ReadFile("testdata/v1/" + name)
+		text, err := os.ReadFile("testdata/v2/" + name)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -8,8 +8,8 @@ import (
 	"fmt"
 )
 
-// version is that of all three formats.
-const version = 1
+// version is that of all three formats. The jobs of version 1, which no release wrote, had other values.
+const version = 2
 
 var errDamaged = errors.New("it is damaged")
 

@@ -18,21 +18,20 @@ type band struct {
 	first, turn, end int
 }
 
-// band returns the given terms. Rows take at least the k up to minTurn, and
-// those that are longer than shortRow.
-func (e *engine) band(j Job, l *list, after, last, minTurn uint64, shortRow float64) band {
+// band returns the given terms. Rows take at least those that are longer than shortRow.
+func (e *engine) band(j Job, l *list, after, last uint64, shortRow float64) band {
 	most := min(j.Last, e.n.over(after)/max(1, e.Step)) // a larger k goes by pairs
 	clamp := func(k uint64) int { return int(e.rank[max(min(k, most), j.After)]) }
 	// n ≤ √(N/k) bounds kn by √(NK), and k from below.
 	width := min(float64(last), math.Sqrt(e.n.float()*float64(e.lastUnpaired+1))) - float64(after)
 	least := max(uint64(0.999*float64(after)*float64(after)/e.n.float()), after/(e.Listed*sieve.CellSpan))
 	turn := uint64(max(l.share*width/shortRow, math.Sqrt(l.share*float64(after)*100/float64(e.wanted))))
-	return band{e, l, after, last, clamp(least), clamp(max(least, turn, minTurn)), clamp(j.Last)}
+	return band{e, l, after, last, clamp(least), clamp(max(least, turn)), clamp(j.Last)}
 }
 
 // row returns the part [lo, hi) of the list that goes with the i-th wanted k.
 func (b *band) row(i int) (lo, hi int) {
-	k, limit := uint64(b.k[i]), min(b.v[i], b.list.last())
+	k, limit := uint64(b.k[i]), min(b.rowEnd(i), b.list.last())
 	return b.list.rank(min(b.after/k, limit)), b.list.rank(min(b.last/k, limit))
 }
 

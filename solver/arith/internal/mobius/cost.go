@@ -10,17 +10,25 @@ import (
 	"github.com/bezout-lab/bezout/solver/internal/wide"
 )
 
-// Estimated cycles, which balance the jobs and drive the progress reports.
+// Estimated cycles, which balance the jobs and drive the progress reports. They are
+// fitted to jobs of sums from 1e14 to 1e21, and grow where the caches run out.
 const (
-	sieveCost    = 0.7 // for each integer sieved
-	nearCost     = 6   // more, for each near integer
-	farCost      = 30  // for each far value of kn
-	termCost     = 2
-	pairCost     = 1.4
-	wideCost     = 2.4 // more, for a term whose x is past floatLimit
-	unlistedCost = 24  // more, for a term whose n is past the lists
+	sieveCost    = 0.7 // for each integer sieved, and 1 more for each sieveGrowth in its cube root
+	sieveGrowth  = 12000
+	nearCost     = 7   // more, for each near integer
+	repeatCost   = 1.5 // for each near integer that another job has sieved too
+	farCost      = 70  // for each far value of kn with its terms, and 1 more for each farGrowth in its root
+	farGrowth    = 1600
+	termCost     = 1.5 // for a near term, and 1 more for each termGrowth in its quotient over the least of all
+	pairCost     = 1.3 // and 1 more for each pairGrowth in its k over the first with pairs
+	pairGrowth   = 14
+	wideCost     = 3.4 // more, for a pair whose y is past floatLimit
+	unlistedCost = 30  // more, for a term whose n is past the lists
 	jobCost      = 20  // for each k of each job
 )
+
+// termGrowth falls from 19 at 1e16 to 11 at 1e21, as the rows' ends miss more caches.
+func (p Plan) termGrowth() uint64 { return uint64(46 - bits.Len64(p.n.sqrt())) }
 
 // Cost estimates the cycles that the jobs take.
 func (p Plan) Cost(jobs ...Job) (cycles int64) {
@@ -30,6 +38,7 @@ func (p Plan) Cost(jobs ...Job) (cycles int64) {
 			cycles += p.passCycles(j.End) - p.passCycles(j.First)
 		} else {
 			cycles -= p.termCycles(j.End, j.After) - p.termCycles(j.First, j.After)
+			cycles += int64(repeatCost * sieve.CellSpan * (j.End - j.First))
 		}
 	}
 	return max(cycles, 0)
@@ -37,11 +46,12 @@ func (p Plan) Cost(jobs ...Job) (cycles int64) {
 
 func (p Plan) totalCost() float64 { return float64(p.Cost(p.whole()...)) }
 
-// passCycles is the cost of the cells before the given one, apart from their listed terms.
+// passCycles is the cost of the cells before the given one, apart from their near terms.
 func (p Plan) passCycles(cell uint64) int64 {
-	cycles := (10*sieveCost*cell + 10*nearCost*min(cell, p.Near)) * sieve.CellSpan / 10
-	if cell > p.Near {
-		cycles += farCost * (p.above(p.Near) - p.above(cell))
+	q := cell * sieve.CellSpan
+	cycles := (10*sieveCost*q+10*nearCost*min(cell, p.Near)*sieve.CellSpan)/10 + q*wide.Cbrt(q)/(sieveGrowth*4/3)
+	if far := func(j uint64) uint64 { return farCost*j + j*wide.Sqrt(j)/(farGrowth*3/2) }; cell > p.Near {
+		cycles += far(p.above(p.Near)) - far(p.above(cell))
 	}
 	if cell > p.Listed {
 		cycles += unlistedCost * p.kept(p.above(p.Listed)-p.above(cell))
@@ -49,38 +59,45 @@ func (p Plan) passCycles(cell uint64) int64 {
 	return int64(cycles)
 }
 
-// termCycles is the cost of the terms before the given cell, for k up to last.
+// termCycles is the cost of the pairs and near terms before the given cell, for k up to last.
 func (p Plan) termCycles(cell, last uint64) int64 {
-	if cell == 0 {
+	if cell == 0 || last == 0 {
 		return 0
 	}
-	q := cell * sieve.CellSpan
-	tenths := 10*termCost*p.terms(q, last) + 10*wideCost*p.terms(q, min(last, p.n.over(floatLimit)))
+	first := max(1, p.unpaired())
+	terms, scaled := p.terms(min(cell, p.Near)*sieve.CellSpan, first, last)
+	tenths := 10*termCost*terms + 10*scaled/p.termGrowth()
 	if p.Step > 0 {
 		// Each k has ln(v/rowLimit)·N/k² pairs (n, g), of which 1 in 55 are rough and of one sign.
-		pairs, widePairs := 3*p.logTail(p.unpaired(), last)/110, 2*p.logTail(wide.Sqrt(floatLimit/p.Step), last)/55
+		pairs, widePairs := 3*p.logTail(first, last)/110, 2*p.logTail(wide.Sqrt(floatLimit/p.Step), last)/55
 		tenths += 10*pairCost*pairs + 10*wideCost*min(pairs, widePairs)
+		tenths += 30 * logSquared(p.n.over(first), first, last) / (220 * pairGrowth)
 	}
 	return int64(tenths / 10)
 }
 
-// terms is about the number in rows with quotients below q and k up to last. A k
-// has √(N/k) − N/kq of them, less √(N/k) − N/(Step·k²) if it has pairs.
-func (p Plan) terms(q, last uint64) uint64 {
+// terms is about the number in rows with quotients below q and k up to last, where pairs begin
+// after first. A k has √(N/k) − N/kq of them, less √(N/k) − N/(Step·k²) if it has pairs.
+// scaled is the sum of their quotients, over the least of all.
+func (p Plan) terms(q, first, last uint64) (count, scaled uint64) {
 	if p.Step > 0 {
-		last = min(last, q/p.Step)
+		last = max(1, min(last, q/p.Step))
 	}
-	if last == 0 {
-		return 0
-	}
-	least := p.n.quotient(last).sqrt()
-	count := 2 * p.logTail(least, q)
-	if first := max(1, p.unpaired()); last > first {
-		all := 2 * (p.n.over(least) - p.n.over(p.n.quotient(first).sqrt()))
+	least, crowd := p.n.quotient(last).sqrt(), p.n.over(p.n.quotient(first).sqrt())
+	count, scaled = 2*p.logTail(least, q), logSquared(crowd, least, q)
+	if last > first {
 		count += (p.n.over(first) - p.n.over(last)) / p.Step
-		count -= min(count, all)
+		count -= min(count, 2*(p.n.over(least)-crowd))
+		scaled -= min(scaled, 3*logSquared(crowd, first, last)/4)
 	}
-	return p.kept(count)
+	return p.kept(count), p.kept(scaled)
+}
+
+// logSquared is c·ln²(b/a), or 0 if b ≤ a.
+func logSquared(c, a, b uint64) uint64 {
+	log := ln(max(a, b, 1)) - ln(max(a, 1))
+	hi, lo := bits.Mul64(c, log*log)
+	return hi<<(64-2*logBits) | lo>>(2*logBits)
 }
 
 // logTail is the integral of ln(x/a)·N/x² from a up to b: N/a − (N/b)·(1 + ln(b/a)).
@@ -148,9 +165,9 @@ func joined(jobs []Job) []Job {
 
 // divide cuts the jobs into n runs of about equal cost, in order. Some may be empty.
 func (p Plan) divide(jobs []Job, n int) [][]Job {
-	runs, left := make([][]Job, n), p.Cost(jobs...)
+	runs := make([][]Job, n)
 	for i := range n - 1 {
-		share := left / int64(n-i)
+		share := p.Cost(jobs...) / int64(n-i) // a cut in k adds to the cost
 		for need := share; len(jobs) > 0; jobs = jobs[1:] {
 			cycles := p.Cost(jobs[0])
 			if cycles > need {
@@ -160,24 +177,20 @@ func (p Plan) divide(jobs []Job, n int) [][]Job {
 			}
 			runs[i], need = append(runs[i], jobs[0]), need-cycles
 		}
-		left -= p.Cost(runs[i]...)
 	}
 	runs[n-1] = jobs
 	return runs
 }
 
-// Shards divides the work into n sets of jobs that take about equal time. Each has
-// a run from both halves, so that an error in one estimate counts for half. With
-// more runs, more shards would have to build the whole lists.
+// Shards divides the work into n sets of jobs that take about equal time. Each
+// builds its own tables, so the near jobs are first parted where pairs begin: the k
+// before that read the long lists, and those after it are most of the tables of k.
 func (p Plan) Shards(n int) [][]Job {
-	if n == 1 {
-		return [][]Job{p.whole()}
+	jobs := p.whole()
+	if k := p.unpaired(); n > 1 && 0 < k && k < p.top() {
+		jobs = slices.Replace(jobs, 0, 1, Job{0, p.Near, k, p.top()}, Job{0, p.Near, 0, k})
 	}
-	runs := p.divide(p.whole(), 2*n)
-	for i := range n {
-		runs[i] = slices.Concat(runs[i], runs[n+i])
-	}
-	return runs[:n]
+	return p.divide(jobs, n)
 }
 
 // cut makes the jobs short enough for the threads to end together and for

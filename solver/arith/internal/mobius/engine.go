@@ -1,8 +1,8 @@
 package mobius
 
 import (
+	"math"
 	"slices"
-	"sort"
 
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/internal/work"
@@ -25,12 +25,14 @@ type engine struct {
 	primes *sieve.Sieve
 	lists  *[3]list
 
-	lastUnpaired uint64
+	lastK, lastUnpaired uint64
+	termSlope           float64 // what a term costs more, for each unit of its quotient
 
-	// The wanted k, each with x = N/k and v = √x. Past lastUnpaired, v is its rowLimit.
+	// The wanted k, each with x = N/k.
 	k      []uint32
-	v      []uint64
 	xFloat []float64 // x + ½, exact if x < floatLimit
+	xWide  []uint64  // x modulo 2^64, for the first k, where it is not
+	v      []uint64  // √x, for the k up to lastUnpaired
 	rank   []int32   // how many wanted k there are up to each k
 }
 
@@ -47,27 +49,37 @@ type worker struct {
 // pollEvery is how many cheap steps go between two looks at the context.
 const pollEvery = 1 << 14
 
-// newEngine prepares for the given jobs. If wanted is not nil, the terms of the other k are left out.
-func newEngine(m *work.Meter, p Plan, jobs []Job, wanted func(k uint64) bool) (e *engine, err error) {
-	e = &engine{Plan: p, meter: m, primes: sieve.New(p.Sieved), lastUnpaired: p.unpaired()}
-	if e.lists, err = newLists(m, e.primes, p.listsFor(jobs)); err != nil {
+// newEngine builds its tables to the given extent. If wanted is not nil, the terms of the other k are left out.
+func newEngine(m *work.Meter, p Plan, reach extent, wanted func(k uint64) bool) (e *engine, err error) {
+	e = &engine{Plan: p, meter: m, primes: sieve.New(p.Sieved), lastK: p.top(), lastUnpaired: p.unpaired()}
+	e.termSlope = math.Sqrt(float64(e.lastUnpaired)/(p.n.float()+1)) / float64(p.termGrowth())
+	if e.lists, err = newLists(m, e.primes, reach.cells); err != nil {
 		return nil, err
 	}
-	top := e.top()
-	e.k, e.v, e.xFloat = make([]uint32, 0, top), make([]uint64, 0, top), make([]float64, 0, top)
-	e.rank = make([]int32, top+1)
-	for k := uint64(1); k <= top && (k%pollEvery != 0 || m.Add(0)); k++ {
+	e.k, e.xFloat, e.rank = make([]uint32, 0, reach.k), make([]float64, 0, reach.k), make([]int32, reach.k+1)
+	e.v = make([]uint64, 0, min(reach.k, e.lastUnpaired))
+	for k := uint64(1); k <= reach.k && (k%pollEvery != 0 || m.Add(0)); k++ {
 		if wanted == nil || wanted(k) {
 			x := e.n.quotient(k)
-			v := x.over(p.Step * k)
-			if k <= e.lastUnpaired {
-				v = x.sqrt()
+			e.k, e.xFloat = append(e.k, uint32(k)), append(e.xFloat, x.float()+0.5)
+			if x.hi > 0 || x.lo >= floatLimit {
+				e.xWide = append(e.xWide, x.lo)
 			}
-			e.k, e.v, e.xFloat = append(e.k, uint32(k)), append(e.v, v), append(e.xFloat, x.float()+0.5)
+			if k <= e.lastUnpaired {
+				e.v = append(e.v, x.sqrt())
+			}
 		}
 		e.rank[k] = int32(len(e.k))
 	}
 	return e, m.Err()
+}
+
+// rowEnd is the last n whose term for the i-th wanted k does not go by pairs.
+func (e *engine) rowEnd(i int) uint64 {
+	if i < len(e.v) {
+		return e.v[i]
+	}
+	return e.rowLimit(uint64(e.k[i]))
 }
 
 // each calls do for jobs 0 to n−1 on all threads, and returns the workers that it used.
@@ -90,7 +102,7 @@ func (e *engine) each(n int, do func(w *worker, job int)) ([]*worker, error) {
 // shows every cell to one observer, which observe makes for the job.
 func run(m *work.Meter, p Plan, observe func(Job) observer) (top []int64, total int64, err error) {
 	jobs := p.cut(p.whole(), m.Threads())
-	e, err := newEngine(m, p, jobs, nil)
+	e, err := newEngine(m, p, p.extent(jobs), nil)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -99,7 +111,7 @@ func run(m *work.Meter, p Plan, observe func(Job) observer) (top []int64, total 
 		if jobs[i].After == 0 {
 			o = observe(jobs[i])
 		}
-		w.run(jobs[i], o)
+		w.run(p.trimmed(jobs[i]), o)
 	})
 	if err != nil {
 		return nil, 0, err
@@ -111,36 +123,33 @@ func run(m *work.Meter, p Plan, observe func(Job) observer) (top []int64, total 
 			top[i+1] -= sum
 		}
 	}
-	// carry took M′(N/kn) to be M′(u−1) for kn ≤ K. Put the true values in, from the top down.
+	// The terms with kn ≤ K are other large quotients. Put them in, from the top down.
 	for k := p.top(); k >= 1 && e.goOn(k); k-- {
-		top[k] += total
 		for n := range sieve.Rough(1, p.top()/k) {
-			top[k] -= top[k*n] - total
+			top[k] -= top[k*n]
 		}
 	}
 	return top, total, m.Err()
 }
 
-// run adds j's share to the sums. o may be nil.
+// run adds j's share to the sums, for a j that is trimmed. o may be nil.
 func (w *worker) run(j Job, o observer) {
 	far := farPass{worker: w, job: j, observer: o, next: w.above(j.First)}
 	total := int64(0)
 	for s := range w.sieve.Segments(j.First, j.End) {
 		if j.First < w.Near {
 			w.addNear(j, s)
-			w.addCorners(j, s)
 		} else {
 			far.add(s)
 		}
+		w.addCorners(j, s)
 		w.addUnlisted(j, s)
-		cycles := 0.0
+		cycles := int64(0)
 		if o != nil {
 			o.segment(s)
-			if cycles = sieveCost; j.First < w.Near {
-				cycles += nearCost
-			}
+			cycles = w.passCycles(s.First+uint64(len(s.Cells))) - w.passCycles(s.First)
 		}
-		if !w.meter.Add(cycles * float64(len(s.Cells)*sieve.CellSpan)) {
+		if !w.meter.Add(float64(cycles)) {
 			return
 		}
 		total = s.Total
@@ -156,28 +165,55 @@ func (w *worker) run(j Job, o observer) {
 	}
 }
 
-// rootsBelow returns the indices [lo, hi) of the job's k whose v is below the limit.
-func (e *engine) rootsBelow(j Job, limit uint64) (lo, hi int) {
-	lo, hi = int(e.rank[j.After]), int(e.rank[j.Last])
-	return lo + sort.Search(hi-lo, func(i int) bool { return e.v[lo+i] < limit }), hi
+// corner returns the quotient c at which the rows of the i-th wanted k end, and
+// how many times M′(c) is taken from them. That is the formula's M′(v)·C(v). With
+// pairs it is once for each term of the rows, and addUnsieved gives it back.
+// Either way the cells before c then hardly matter to k.
+func (e *engine) corner(i int) (c uint64, times int64) {
+	k, v := uint64(e.k[i]), e.rowEnd(i)
+	if k <= e.lastUnpaired {
+		return v, sieve.Count(v)
+	}
+	return e.Step * k, sieve.Count(v) - e.substituted(k)
 }
 
-// addCorners subtracts M′(v)·C(v) where s holds v. A k with pairs leaves that to addUnsieved.
+// substituted is the number of k's terms with kn ≤ K, which belong to no job.
+func (e *engine) substituted(k uint64) int64 {
+	if leastRough*k > e.lastK {
+		return 1
+	}
+	return sieve.Count(e.lastK / k)
+}
+
+// addCorners takes away the corners that s holds. They fall as k rises, until pairs begin.
 func (w *worker) addCorners(j Job, s *sieve.Segment) {
 	lo, hi := s.Bounds()
-	for i, end := w.rootsBelow(j, hi); i < end && w.v[i] >= lo && uint64(w.k[i]) <= w.lastUnpaired; i++ {
-		sum, count := s.SumAndCount(w.v[i])
-		w.sums[i] -= sum * count
+	index := func(k uint64) int { return int(w.rank[min(max(k, j.After), j.Last)]) }
+	take := func(after, last uint64) {
+		for i, end := index(after), index(last); i < end; i++ {
+			c, times := w.corner(i)
+			w.sums[i] -= s.Sum(c) * times
+		}
+	}
+	lastWithRoot := func(v uint64) uint64 { return min(w.n.quotient(max(1, v)).over(v), w.lastUnpaired) }
+	take(lastWithRoot(hi), lastWithRoot(lo))
+	if w.Step > 0 {
+		take(max((max(lo, 1)-1)/w.Step, w.lastUnpaired), (hi-1)/w.Step)
 	}
 }
 
-// carry adds the job's total to each M′ whose argument lies past its cells, also
-// for kn ≤ K. If v lies past them too, that cancels against M′(v)·C(v).
+// carry adds the job's total to each M′ whose argument lies past its cells.
 func (w *worker) carry(j Job, total int64) {
-	last := w.above(j.End)
-	first, end := w.rootsBelow(j, j.End*sieve.CellSpan)
-	for i := min(first, int(w.rank[max(j.After, w.lastUnpaired)])); i < end && (i%pollEvery != 0 || w.meter.Add(0)); i++ {
-		w.sums[i] += total * sieve.Count(min(w.v[i], last/uint64(w.k[i])))
+	end, last := j.End*sieve.CellSpan, w.above(j.End)
+	for i := int(w.rank[j.After]); i < int(w.rank[j.Last]) && (i%pollEvery != 0 || w.meter.Add(0)); i++ {
+		k := uint64(w.k[i])
+		count := sieve.Count(min(w.rowEnd(i), last/k)) - w.substituted(k)
+		if k <= w.lastUnpaired || w.Step*k >= end {
+			if c, times := w.corner(i); c >= end {
+				count -= times
+			}
+		}
+		w.sums[i] += total * count
 	}
 }
 
@@ -186,8 +222,8 @@ func (w *worker) carry(j Job, total int64) {
 func (w *worker) addUnlisted(j Job, s *sieve.Segment) {
 	listed := w.Listed * sieve.CellSpan
 	after, last := w.above(s.First+uint64(len(s.Cells))), w.above(s.First)
-	for i := w.rank[j.After]; i < w.rank[j.Last] && w.v[i] >= listed; i++ {
-		k, v, sum := uint64(w.k[i]), w.v[i], int64(0)
+	for i := int(w.rank[j.After]); i < int(w.rank[j.Last]) && w.rowEnd(i) >= listed; i++ {
+		k, v, sum := uint64(w.k[i]), w.rowEnd(i), int64(0)
 		if last/k < listed || !w.meter.Add(0) {
 			return
 		}
@@ -199,30 +235,30 @@ func (w *worker) addUnlisted(j Job, s *sieve.Segment) {
 		}
 		w.sums[i] += sum
 	}
-	if j.After == 0 && s.First >= w.Listed {
-		w.meter.Add(unlistedCost * float64(w.kept(last-after)))
-	}
 }
 
 // addUnsieved adds what belongs to no cell: the formula's 1, μ′(n)·C(x/n) for
-// kn ≤ K, and M′(v)·C(v) for a k with pairs, whose v is listed.
+// kn ≤ K, and for a k with pairs M′(v)·C(v) and its corner, which are listed.
 func (w *worker) addUnsieved(j Job) {
-	top := w.top()
 	for i := w.rank[j.After]; i < w.rank[j.Last] && w.goOn(uint64(i)); i++ {
 		k, sum := uint64(w.k[i]), int64(-1)
 		if k > w.lastUnpaired {
 			v := w.n.quotient(k).sqrt()
-			sum -= int64(w.lists[0].rank(v)-w.lists[1].rank(v)) * sieve.Count(v)
+			c, times := w.corner(int(i))
+			sum += w.listedSum(c)*times - w.listedSum(v)*sieve.Count(v)
 		}
 		for l := range w.lists[:2] {
 			list := &w.lists[l]
-			for _, n := range list.values[:list.rank(top/k)] {
+			for _, n := range list.values[:list.rank(w.lastK/k)] {
 				sum += list.mu * w.n.quotient(k*uint64(n)).count()
 			}
 		}
 		w.sums[i] += sum
 	}
 }
+
+// listedSum is M′(n) for an n in the lists.
+func (e *engine) listedSum(n uint64) int64 { return int64(e.lists[0].rank(n) - e.lists[1].rank(n)) }
 
 // goOn looks at the context in a loop whose step k costs about K/k.
 func (e *engine) goOn(k uint64) bool { return k >= 64 && k%64 != 0 || e.meter.Add(0) }

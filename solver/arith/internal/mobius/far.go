@@ -55,21 +55,18 @@ func (f *farPass) flush() bool {
 	if f.observer != nil {
 		f.observer.far(first, values)
 	}
-	terms := 0
 	for l := range f.lists {
-		b := f.band(f.job, &f.lists[l], f.next, f.next+uint64(len(values)), 0, shortFarRow)
+		b := f.band(f.job, &f.lists[l], f.next, f.next+uint64(len(values)), shortFarRow)
 		mu := b.list.mu
 		for i := b.first; i < b.turn; i++ {
 			lo, hi := b.row(i)
 			f.sums[i] += sumFarRow(values, first, uint64(f.k[i]), b.list.values[lo:hi], mu)
-			terms += hi - lo
 		}
 		for c := range b.columns() {
 			addFarColumn(f.sums[c.lo:c.hi], values, first, f.k[c.lo:c.hi], uint64(b.list.values[c.n]), mu)
-			terms += c.hi - c.lo
 		}
 	}
-	return f.meter.Add(float64(farCost*len(values)) + termCost*float64(terms))
+	return f.meter.Add(0)
 }
 
 func sumFarRow(values []farValue, first, k uint64, ns []uint32, mu int64) int64 {

@@ -65,12 +65,16 @@ func newLists(m *work.Meter, s *sieve.Sieve, cells uint64) (*[3]list, error) {
 }
 
 func (l *list) fill(first, end uint64) {
-	i := l.cells[first].before
+	values, start := l.values, l.cells[first].before
+	i := start
 	for cell := first; cell < end; cell++ {
 		for mask := l.cells[cell].members; mask != 0; mask &= mask - 1 {
-			n := uint32(sieve.Lowest(cell, mask))
-			l.values[i], l.inverse[i] = n, 1/float64(n)
+			values[i] = uint32(sieve.Lowest(cell, mask))
 			i++
 		}
+	}
+	inverse := l.inverse[start:i]
+	for j, n := range values[start:i] {
+		inverse[j] = 1 / float64(n)
 	}
 }

@@ -10,7 +10,7 @@ const (
 	// Neighbouring k look up neighbouring quotients. A tile of so many k and n
 	// keeps the window's lines that they share in the first-level cache.
 	tileRows   = 64
-	tileLength = 256
+	tileLength = 512
 
 	shortNearRow = 64
 )
@@ -33,7 +33,7 @@ func (w *worker) addNear(j Job, s *sieve.Segment) {
 		first := s.First + uint64(i)
 		after, last := w.above(first+uint64(len(cells))), w.above(first)
 		for l := range w.lists {
-			b := w.band(j, &w.lists[l], after, last, w.n.over(floatLimit), shortNearRow)
+			b := w.band(j, &w.lists[l], after, last, shortNearRow)
 			if b.first == b.end {
 				continue
 			}
@@ -67,7 +67,7 @@ func (w *worker) addNearRows(b *band) bool {
 				}
 			}
 		}
-		if !w.meter.Add(termCost * float64(terms)) {
+		if !w.meterTerms(terms) {
 			return false
 		}
 		first += rows
@@ -76,8 +76,8 @@ func (w *worker) addNearRows(b *band) bool {
 }
 
 func (w *worker) sumRow(i int, l *list, from, to int) int64 {
-	if w.xFloat[i] >= floatLimit {
-		return w.window.sumWideRow(w.n.quotient(uint64(w.k[i])).lo, w.xFloat[i], l.values[from:to], l.inverse[from:to])
+	if i < len(w.xWide) {
+		return w.window.sumWideRow(w.xWide[i], w.xFloat[i], l.values[from:to], l.inverse[from:to])
 	}
 	return w.window.sumRow(w.xFloat[i], l.inverse[from:to])
 }
@@ -85,13 +85,22 @@ func (w *worker) sumRow(i int, l *list, from, to int) int64 {
 func (w *worker) addNearColumns(b *band) bool {
 	terms := 0
 	for c := range b.columns() {
-		w.window.addColumn(w.sums[c.lo:c.hi], w.xFloat[c.lo:c.hi], b.list.inverse[c.n])
+		r, narrow := b.list.inverse[c.n], c.lo
+		for ; narrow < min(c.hi, len(w.xWide)); narrow++ {
+			w.sums[narrow] += w.window.base + w.window.at(corrected(int64(w.xFloat[narrow]*r), w.xWide[narrow], b.list.values[c.n]))
+		}
+		w.window.addColumn(w.sums[narrow:c.hi], w.xFloat[narrow:c.hi], r)
 		if terms += c.hi - c.lo; terms > 1<<20 {
-			if !w.meter.Add(termCost * float64(terms)) {
+			if !w.meterTerms(terms) {
 				return false
 			}
 			terms = 0
 		}
 	}
-	return w.meter.Add(termCost * float64(terms))
+	return w.meterTerms(terms)
+}
+
+// meterTerms records so many terms of the window, and reports whether to go on.
+func (w *worker) meterTerms(terms int) bool {
+	return w.meter.Add(float64(terms) * (termCost + float64(w.window.origin)*w.termSlope))
 }

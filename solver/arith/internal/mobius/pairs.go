@@ -14,13 +14,14 @@ import (
 // with G(k) = F(k) − F(a), at one lookup for each pair (n, g). That saves a third
 // of the lookups, and makes a large K cheap, which halves the sieve.
 
-// A block tabulates F for a short range of k, which fits the first-level cache.
+// A block tabulates F for a short range of k, which fits the second-level cache and is read in
+// order. A shorter one would bring the lists from memory anew for each n.
 type block struct {
 	origin  uint64            // the k before the first
 	entries [blockSlots]int64 // F(k) − F(origin), at k − origin
 }
 
-const blockSlots = 1 << 11
+const blockSlots = 1 << 14
 
 // unpaired is the last k that has no such terms: its least quotient, √(N/k), is Step·k or more.
 func (p Plan) unpaired() uint64 {
@@ -52,19 +53,20 @@ func (e *engine) addPairs(sum wide.Sum, j Job, f []int64) wide.Sum {
 			b.entries[i+1] = b.entries[i] + step
 		}
 		least, most := e.rowLimit(last), e.n.quotient(b.origin+1).sqrt()
+		cost := pairCost + float64(last)/float64(pairGrowth*max(1, e.lastUnpaired))
 		for l := range e.lists {
 			list, lookups := &e.lists[l], 0
 			for i, n := range list.values[list.rank(min(least, most)):list.rank(most)] {
 				share, count := e.pairsOf(uint64(n), list.mu, b, last)
 				sum, lookups = sum.Add(share), lookups+count
 				if i%1024 == 0 {
-					if !e.meter.Add(pairCost * float64(lookups)) {
+					if !e.meter.Add(cost * float64(lookups)) {
 						return sum
 					}
 					lookups = 0
 				}
 			}
-			e.meter.Add(pairCost * float64(lookups))
+			e.meter.Add(cost * float64(lookups))
 		}
 	}
 	return sum

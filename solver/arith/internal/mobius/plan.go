@@ -1,8 +1,8 @@
 package mobius
 
 import (
-	"cmp"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
@@ -34,9 +34,10 @@ const MaxVariant = 9
 // newPlan returns the fastest plan for a Stream as variant 0. The others move every limit.
 func newPlan(n size, wanted, variant uint64) Plan {
 	third := n.cbrt() * wide.Cbrt(wanted*1e7) / 1000
-	u, root := third*third*(30+3*variant)/100, n.sqrt()
+	u, root := third*third*(21+2*variant)/100, n.sqrt()
 	listed := min(root/2, 160*wide.Sqrt(u)) * (20 - variant) / 20
-	return makePlan(n, wanted, listed, root*(18+variant)/10, u, 14*wanted/100-variant%2)
+	near := max(root, min(root*24/10, 1000*n.cbrt())) * (20 + variant) / 20 // a large N has few terms to a window there
+	return makePlan(n, wanted, listed, near, u, 14*wanted/100-variant%2)
 }
 
 // fullPlan is the plan that finds M′ at each large quotient, and so has no pairs.
@@ -78,7 +79,7 @@ func (p Plan) top() uint64 { return p.above(p.Sieved) }
 func (p Plan) above(cell uint64) uint64 { return p.n.over(max(1, cell*sieve.CellSpan)) }
 
 // A Job takes the terms with quotients in the cells [First, End), all near or all
-// far, for k in (After, Last]. Of the jobs that share those cells, one has After = 0. Those
+// far, for k in (After, Last]. Of the jobs that share a cell, one has After = 0. Those
 // with First = 0 also take the terms that need no sieve.
 // A job that is cut in two, either way, has the sum of the two values.
 type Job struct {
@@ -105,32 +106,54 @@ func (p Plan) Allows(jobs []Job) bool {
 	})
 }
 
-// IsCoveredBy reports whether the jobs take each term once.
+// IsCoveredBy reports whether the jobs take each term once. Rectangles tile another
+// just when their corners, counted with alternating signs, add up to its own.
 func (p Plan) IsCoveredBy(jobs []Job) bool {
-	inOrder := func(a, b Job) int { return cmp.Or(cmp.Compare(a.First, b.First), cmp.Compare(a.After, b.After)) }
-	last := Job{Last: p.top()}
-	for _, j := range slices.SortedFunc(slices.Values(jobs), inOrder) {
-		next := Job{last.First, last.End, last.Last, j.Last}
-		if last.Last == p.top() {
-			next = Job{last.End, j.End, 0, j.Last}
-		}
-		if j != next {
-			return false
-		}
-		last = j
+	corners := map[[2]uint64]int{}
+	add := func(j Job, sign int) {
+		first := j.After + min(j.After, 1) // k = 0 stands for the work that goes with After = 0
+		corners[[2]uint64{j.First, first}] += sign
+		corners[[2]uint64{j.End, first}] -= sign
+		corners[[2]uint64{j.First, j.Last + 1}] -= sign
+		corners[[2]uint64{j.End, j.Last + 1}] += sign
 	}
-	return last.End == p.Sieved && last.Last == p.top() && p.Allows(jobs)
+	add(Job{0, p.Sieved, 0, p.top()}, -1)
+	for _, j := range jobs {
+		add(j, 1)
+	}
+	maps.DeleteFunc(corners, func(_ [2]uint64, count int) bool { return count == 0 })
+	return len(corners) == 0 && p.Allows(jobs)
 }
 
-// listsFor is how many cells of the lists the jobs read.
-func (p Plan) listsFor(jobs []Job) uint64 {
-	most, unpaired := p.top(), p.unpaired()
+// leastRough is the least rough number above 1.
+const leastRough = 17
+
+// trimmed is j without the last k, which have nothing in its cells. A k with pairs has
+// no terms before its corner, and none where kn cannot reach 17·k.
+func (p Plan) trimmed(j Job) Job {
+	if j.First > 0 && p.Step > 0 {
+		last := min(j.End*sieve.CellSpan/p.Step, p.above(j.First)/leastRough)
+		j.Last = max(j.After, min(j.Last, max(last, p.unpaired())))
+	}
+	return j
+}
+
+// An extent is how far some jobs read the tables.
+type extent struct {
+	k     uint64
+	cells uint64 // of the lists
+}
+
+func (p Plan) extent(jobs []Job) (x extent) {
+	most := uint64(0)
 	for _, j := range jobs { // n is at most its quotient, √(N/k), and kn/k
 		k := j.After + 1
 		most = max(most, min(j.End*sieve.CellSpan, p.n.quotient(k).sqrt(), p.above(j.First)/k))
-		if j.First == 0 && j.Last > unpaired {
-			most = max(most, p.Step*j.Last)
+		if j.First == 0 {
+			most = max(most, p.top()/k, p.Step*j.Last)
 		}
+		x.k = max(x.k, p.trimmed(j).Last)
 	}
-	return min(p.Listed, most/sieve.CellSpan+1)
+	x.cells = min(p.Listed, most/sieve.CellSpan+1)
+	return x
 }

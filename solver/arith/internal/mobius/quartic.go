@@ -81,14 +81,14 @@ func (s *Quartic) At(ctx context.Context, label string, n uint64) (*big.Int, err
 		parts = append(parts, &quarticPart{streamPart: streamPart{p, j, weighted{weights: s.spikes}}, meter: m, table: s.table()})
 		return parts[len(parts)-1]
 	}
-	top, total, err := run(m, p, func(j Job) observer { return newPart(j) })
+	top, _, err := run(m, p, func(j Job) observer { return newPart(j) })
 	if err != nil {
 		return nil, err
 	}
 	last := newPart(Job{})
-	last.addRun(1, len(top)-1, func(i int) int64 { return top[i+1] - total })
+	last.addRun(1, len(top)-1, func(i int) int64 { return top[i+1] })
 	for _, spike := range s.spikes.spikes[:last.spikesUpTo(p.top())] {
-		last.sum.plain = last.sum.plain.PlusProduct(spike.weight, top[spike.j]-total)
+		last.sum.plain = last.sum.plain.PlusProduct(spike.weight, top[spike.j])
 	}
 	sum := new(big.Int)
 	for _, part := range parts {
@@ -154,6 +154,7 @@ func (p *quarticPart) far(first uint64, values []farValue) {
 
 func (p *quarticPart) done(total int64) {
 	p.streamPart.done(total)
+	p.add(-total, p.plan.top())
 	if p.job.First >= p.plan.Near {
 		p.add(total, p.plan.above(p.job.End))
 	}

@@ -120,19 +120,26 @@ func (s *slowSum) value(j Job) *big.Int {
 	return sum
 }
 
-// weighted is Σ μ′(g)·W(N/g) over a block, where W(y) = Σ μ(d)·Q(y/d).
+// weighted is Σ μ′(g)·(W(N/g) − W(K)) over a block.
 func (s *slowSum) weighted(lo uint64, sums []int32) *big.Int {
 	sum, hi, divisors := new(big.Int), lo+uint64(len(sums)-1), wheelDivisors(nil)
+	var d, q, product big.Int
+	add := func(y *big.Int, times int32) { // 2·W(y) = Σ μ(d)·q·(q+1), for q = y/d
+		for _, divisor := range divisors {
+			q.Quo(y, d.SetUint64(divisor.d))
+			product.Mul(&q, &q).Add(&product, &q)
+			sum.Add(sum, q.Mul(&product, d.SetInt64(divisor.mu*int64(times))))
+		}
+	}
+	add(big.NewInt(int64(len(s.phi)-1)), -sums[hi-lo])
 	for g, end := s.next(max(lo, 1)-1), uint64(0); g < hi; g = s.next(end) {
 		y := quo(s.n, g)
 		end = min(hi-1, new(big.Int).Quo(s.n, y).Uint64())
-		for _, d := range divisors {
-			q := quo(y, d.d)
-			q.Mul(q, new(big.Int).Add(q, big.NewInt(1))).Rsh(q, 1)
-			sum.Add(sum, q.Mul(q, big.NewInt(d.mu*int64(sums[end+1-lo]-sums[g-lo]))))
+		if times := sums[end+1-lo] - sums[g-lo]; times != 0 {
+			add(y, times)
 		}
 	}
-	return sum
+	return sum.Rsh(sum, 1)
 }
 
 // terms is a block's share of −M′(x) for x = N/k, as the package's comment writes it.
@@ -143,17 +150,19 @@ func (s *slowSum) terms(k, lo uint64, sums []int32) *big.Int {
 	over := func(d uint64) uint64 { q, _ := bits.Div64(words[0], words[1], d); return q }
 	upTo := func(y uint64) int64 { return int64(sums[min(max(y+1, lo), hi)-lo]) }
 
+	substituted := s.count(uint64(len(s.phi)-1) / k)
 	inRows, sum := v, wide.Sum{}.PlusScaled(s.count(v), -upTo(v))
-	if s.step*k > v { // the terms with small quotients, and M′(v)·C(v), all belong to the first block
-		if inRows, sum = over(s.step*k), (wide.Sum{}); lo == 0 {
-			sum = sum.PlusScaled(s.count(v), -s.mertens(v))
+	if corner := s.step * k; corner > v { // the rows count from here; all before belongs to the first block
+		inRows = over(corner)
+		if sum = (wide.Sum{}).PlusScaled(s.count(inRows)-substituted, -upTo(corner)); lo == 0 {
+			sum = sum.PlusScaled(s.count(inRows)-substituted, s.mertens(corner)).PlusScaled(s.count(v), -s.mertens(v))
 			for n := s.next(inRows); n <= v; n = s.next(n) {
 				sum = sum.Plus(s.mertens(over(n))).PlusScaled(s.count(over(n)), s.mu(n))
 			}
 		}
 	}
 	past := min(inRows, over(hi))
-	sum = sum.PlusScaled(s.count(past), upTo(hi))
+	sum = sum.PlusScaled(s.count(past)-substituted, upTo(hi))
 	for n := s.next(past); n <= inRows && over(n) >= lo; n = s.next(n) {
 		q := over(n)
 		if sum = sum.Plus(upTo(q)); n < s.listed {

@@ -131,14 +131,15 @@ func (s *Stream) Finish(ctx context.Context, label string, p Plan, from State, r
 }
 
 func (s *Stream) finish(m *work.Meter, p Plan, state State, reached func(State)) (*big.Int, error) {
-	f, jobs := invert(s.q, s.skip, p.top()+1, m.Err), state.Left
-	e, err := newEngine(m, p, jobs, func(k uint64) bool { return f[k] != 0 })
+	jobs, x := state.Left, p.extent(state.Left)
+	f := invert(s.q, s.skip, x.k+1, m.Err)
+	e, err := newEngine(m, p, x, func(k uint64) bool { return f[k] != 0 })
 	if err != nil {
 		return nil, err
 	}
 	var mu sync.Mutex
 	_, err = e.each(len(jobs), func(w *worker, i int) {
-		value := s.value(w, jobs[i], f)
+		value := s.value(w, p.trimmed(jobs[i]), f)
 		mu.Lock()
 		defer mu.Unlock()
 		if m.Err() != nil { // the job may have stopped short
@@ -205,11 +206,14 @@ func (p *streamPart) far(first uint64, values []farValue) {
 }
 
 func (p *streamPart) done(total int64) {
-	last := p.plan.above(p.job.End)
-	if p.job.First >= p.plan.Near && p.sum.period > 0 {
-		p.sum.addPrefix(size{0, last}, total)
+	top, last := p.plan.top(), p.plan.above(p.job.End)
+	if p.sum.period > 0 {
+		p.sum.addPrefix(size{0, top}, -total)
+		if p.job.First >= p.plan.Near {
+			p.sum.addPrefix(size{0, last}, total)
+		}
 	}
-	for _, spike := range p.sum.spikes[:p.spikesUpTo(last)] {
+	for _, spike := range p.sum.spikes[p.spikesUpTo(top):p.spikesUpTo(last)] {
 		p.sum.plain = p.sum.plain.PlusProduct(spike.weight, total)
 	}
 }
