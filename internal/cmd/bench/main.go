@@ -14,7 +14,8 @@
 //
 //	go run ./internal/cmd/bench -shards 64 [-max 16]
 //
-// That times the largest H in shards and with checkpoints, beside one plain run.
+// That times the largest H in shards beside one run, three times over, and the saving
+// of its checkpoints. It takes about two minutes.
 package main
 
 import (
@@ -60,7 +61,7 @@ func bench(o options) error {
 		return benchPrimes(os.Stdout, dir, o.runs)
 	}
 	if o.shards > 0 {
-		return benchShards(os.Stdout, dir, o.largest, o.shards)
+		return benchShards(os.Stdout, dir, o.largest, o.shards, min(o.runs, 3))
 	}
 	p, err := build(dir, runtime.GOMAXPROCS(0))
 	if err != nil {

@@ -70,17 +70,27 @@ func build(dir string, threads int) (programs, error) {
 }
 
 func measure(threads int, path string, args ...string) (string, usage, error) {
+	return measureDuring(func(*os.Process) {}, threads, path, args...)
+}
+
+// measureDuring calls during once the program has started, and then waits for it.
+func measureDuring(during func(*os.Process), threads int, path string, args ...string) (string, usage, error) {
+	var output, complaints strings.Builder
 	cmd := exec.Command(path, args...)
 	cmd.Env = append(os.Environ(), fmt.Sprint("GOMAXPROCS=", threads))
-	cmd.Stderr = new(strings.Builder)
+	cmd.Stdout, cmd.Stderr = &output, &complaints
 	start := time.Now()
-	output, err := cmd.Output()
+	if err := cmd.Start(); err != nil {
+		return "", usage{}, err
+	}
+	during(cmd.Process)
+	err := cmd.Wait()
 	wall := time.Since(start)
 	if err != nil {
-		return "", usage{}, fmt.Errorf("%s: %w\n%s", cmd, err, cmd.Stderr)
+		return "", usage{}, fmt.Errorf("%s: %w\n%s", cmd, err, &complaints)
 	}
 	state := cmd.ProcessState
-	return strings.TrimSpace(string(output)), usage{wall.Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMemory(state)}, nil
+	return strings.TrimSpace(output.String()), usage{wall.Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMemory(state)}, nil
 }
 
 // An entry is a program, and where its best figures go.

@@ -16,3 +16,6 @@ func peakMemory(state *os.ProcessState) float64 {
 	}
 	return 1024 * peak
 }
+
+func pause(p *os.Process)  { _ = p.Signal(syscall.SIGSTOP) } // it may have ended
+func resume(p *os.Process) { _ = p.Signal(syscall.SIGCONT) }
