@@ -167,7 +167,12 @@ func (f *function) extreme(args []value, op token.Token, t types.Type) value {
 		}
 		best := f.copyOf(f.convert(args[0], wide))
 		for _, x := range args[1:] {
-			f.apply("extreme", pick, best.slot, best.slot, f.convert(x, wide).slot)
+			x = f.convert(x, wide)
+			f.unless(best, op, x, func() {
+				next := f.copyOf(x)
+				f.unless(x, op, best, func() { f.apply("extreme", pick, next.slot, best.slot, x.slot) })
+				f.b.Move(best.slot, next.slot)
+			})
 		}
 		return f.convert(best, t)
 	}

@@ -133,7 +133,9 @@ func (f *function) callFunc(op *ir.Op) []*ssa.Value {
 
 func (f *function) callLibrary(op *ir.Op) {
 	if intrinsic := intrinsics[op.Text]; intrinsic != nil {
-		f.writeAll(op.Out, intrinsic(f.unit, f.readAll(op.In)))
+		f.writeAll(op.Out, f.either(
+			func(otherwise *ssa.Block) []*ssa.Value { return intrinsic(f.unit, f.readAll(op.In), otherwise) },
+			func() []*ssa.Value { return f.callFunc(op) }))
 	} else if instruction := instructions[op.Text]; instruction != nil {
 		f.writeAll(op.Out, f.callGo(instruction, f.readAll(op.In)...))
 	} else if !passes(op.Func.Type()) {

@@ -12,8 +12,7 @@ import (
 	"github.com/bezout-lab/bezout/internal/run/vm"
 )
 
-// An integer is kept extended to 64 bits, by its sign if it has one. A float32 is
-// worked on as a float64, which for these operators rounds no differently.
+// An integer is kept extended to 64 bits, by its sign if it has one.
 
 func isSigned(t reflect.Type) bool   { return reflect.Int <= t.Kind() && t.Kind() <= reflect.Int64 }
 func isUnsigned(t reflect.Type) bool { return reflect.Uint <= t.Kind() && t.Kind() <= reflect.Uintptr }
@@ -89,8 +88,10 @@ var (
 
 func (f *function) binary(op *ir.Op) {
 	switch t := f.code.Type(op.In[0]); {
-	case isFloat(t):
-		f.set(op.Out[0], f.rounded(t, f.Binary(floatOps[op.Token], f.double(t, f.word(op.In[0])), f.double(t, f.word(op.In[1])))))
+	case t.Kind() == reflect.Float64:
+		f.set(op.Out[0], f.Binary(floatOps[op.Token], f.word(op.In[0]), f.word(op.In[1])))
+	case t.Kind() == reflect.Float32:
+		f.set(op.Out[0], f.Binary(floatOps[op.Token]+machine.SingleAdd-machine.FloatAdd, f.word(op.In[0]), f.word(op.In[1])))
 	case t.Kind() == reflect.Complex128:
 		f.set(op.Out[0], f.complexBinary(op.Token, f.get(op.In[0]), f.get(op.In[1]))...)
 	case t.Kind() == reflect.Complex64:

@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+	"unicode"
 
 	"github.com/bezout-lab/bezout/internal/compile/ir"
 	"github.com/bezout-lab/bezout/internal/run/vm"
@@ -212,12 +213,16 @@ func TestIntrinsics(t *testing.T) {
 		"math.Sqrt": math.Sqrt, "math.Abs": math.Abs, "math.Float64bits": math.Float64bits, "math.Float64frombits": math.Float64frombits,
 		"math/bits.Mul64": bits.Mul64, "math/bits.Add64": bits.Add64, "math/bits.Sub64": bits.Sub64,
 		"math.Floor": math.Floor, "math.Ceil": math.Ceil, "math.Trunc": math.Trunc, "math/bits.Div64": bits.Div64,
+		"math.Inf": math.Inf, "math.IsNaN": math.IsNaN, "unicode.ToLower": unicode.ToLower, "unicode.ToUpper": unicode.ToUpper,
+		"unicode.IsDigit": unicode.IsDigit, "unicode.IsLetter": unicode.IsLetter, "unicode.IsSpace": unicode.IsSpace,
+		"unicode.IsLower": unicode.IsLower, "unicode.IsUpper": unicode.IsUpper,
 	}
 	for name, family := range map[string][5]any{
 		"Len":           {bits.Len, bits.Len8, bits.Len16, bits.Len32, bits.Len64},
 		"OnesCount":     {bits.OnesCount, bits.OnesCount8, bits.OnesCount16, bits.OnesCount32, bits.OnesCount64},
 		"LeadingZeros":  {bits.LeadingZeros, bits.LeadingZeros8, bits.LeadingZeros16, bits.LeadingZeros32, bits.LeadingZeros64},
 		"TrailingZeros": {bits.TrailingZeros, bits.TrailingZeros8, bits.TrailingZeros16, bits.TrailingZeros32, bits.TrailingZeros64},
+		"RotateLeft":    {bits.RotateLeft, bits.RotateLeft8, bits.RotateLeft16, bits.RotateLeft32, bits.RotateLeft64},
 	} {
 		for i, suffix := range []string{"", "8", "16", "32", "64"} {
 			library["math/bits."+name+suffix] = family[i]
@@ -243,13 +248,19 @@ func TestIntrinsics(t *testing.T) {
 	}
 }
 
-// libraryCall is result i of fn, whose parameters have one type. If there are three, the last is given.
+// libraryCall is result i of fn. If that has three parameters, the last is given.
 func libraryCall(name string, fn reflect.Value, i int, last uint64) operation {
 	t, n := fn.Type(), fn.Type().NumIn()
-	domains := []domain{integers[uint](), integers[uint8](), integers[uint16](), integers[uint32](), integers[uint64](), floats[float64]()}
-	o := operation{name: name, x: domains[slices.IndexFunc(domains, func(d domain) bool { return d.Type == t.In(0) })], result: t.Out(i)}
+	domains := []domain{
+		integers[uint](), integers[uint8](), integers[uint16](), integers[uint32](), integers[uint64](), floats[float64](),
+		integers[int](8, 32, 63, 64, 65), integers[rune]('\t', ' ', '0', '9', '@', 'A', 'Z', 'a', 'z', 127, 'é', 'Ω', '٣'),
+	}
+	domainOfParam := func(j int) domain {
+		return domains[slices.IndexFunc(domains, func(d domain) bool { return d.Type == t.In(j) })]
+	}
+	o := operation{name: name, x: domainOfParam(0), result: t.Out(i)}
 	if n >= 2 {
-		o.y = o.x
+		o.y = domainOfParam(1)
 	}
 	o.emit = func(b *ir.Builder, dst, x, y ir.Slot) {
 		results := locals(b, slices.Collect(t.Outs()))
@@ -257,7 +268,10 @@ func libraryCall(name string, fn reflect.Value, i int, last uint64) operation {
 		b.Move(dst, results[i])
 	}
 	o.want = func(x, y word) (result word) {
-		out := fn.Call([]reflect.Value{valueOf(t.In(0), x), valueOf(t.In(0), y), reflect.ValueOf(last)}[:n])[i]
+		out := fn.Call([]reflect.Value{valueOf(t.In(0), x), valueOf(t.In(min(1, n-1)), y), reflect.ValueOf(last)}[:n])[i]
+		if out.CanInt() {
+			return word(out.Int())
+		}
 		reflect.NewAt(o.result, reflect.ValueOf(&result).UnsafePointer()).Elem().Set(out)
 		return result
 	}

@@ -53,30 +53,30 @@ func TestMoves(t *testing.T) {
 	c := newChecker(t)
 	pairs(everyGeneral, everyGeneral, func(x, y reg) {
 		c.Move(x, y)
-		c.expect("%s", move(x, y))
+		c.Expect("%s", move(x, y))
 		c.Swap(x, y)
-		c.expect("XCHG %v, %v", name(y), name(x))
+		c.Expect("XCHG %v, %v", name(y), name(x))
 	})
 	pairs(floating, floating, func(x, y reg) {
 		c.Move(x, y)
-		if c.expect("%s", move(x, y)); x != y {
+		if c.Expect("%s", move(x, y)); x != y {
 			c.Swap(x, y)
-			c.expect("XORPS %[1]v, %[2]v; XORPS %[2]v, %[1]v; XORPS %[1]v, %[2]v", name(x), name(y))
+			c.Expect("XORPS %[1]v, %[2]v; XORPS %[2]v, %[1]v; XORPS %[1]v, %[2]v", name(x), name(y))
 		}
 	})
 	pairs(everyGeneral, floating, func(r, f reg) {
 		c.Move(r, f)
 		c.Move(f, r)
-		c.expect("MOVQ %[1]v, %[2]v; MOVQ %[2]v, %[1]v", name(r), name(f))
+		c.Expect("MOVQ %[1]v, %[2]v; MOVQ %[2]v, %[1]v", name(r), name(f))
 	})
 	for _, n := range constants {
 		for _, r := range everyGeneral {
 			c.Constant(r, n)
-			c.expect("%s", set(r, n))
+			c.Expect("%s", set(r, n))
 		}
 		for _, f := range floating {
 			c.Constant(f, n)
-			c.expect("%s; MOVQ %v, RDX", set(rdx, n), name(f))
+			c.Expect("%s; MOVQ %v, RDX", set(rdx, n), name(f))
 		}
 	}
 }
@@ -90,7 +90,7 @@ func TestAddresses(t *testing.T) {
 				m = machine.At(base, int(offset))
 			}
 			c.Address(dst, m)
-			c.expect("LEA %v, %s", name(dst), memory(0, m))
+			c.Expect("LEA %v, %s", name(dst), memory(0, m))
 		}
 	})
 }
@@ -114,20 +114,20 @@ func TestWidths(t *testing.T) {
 	for w, want := range widths {
 		pairs(everyGeneral, everyGeneral, func(dst, src reg) {
 			c.Extend(w, dst, src)
-			c.expect("%s %v, %v", want.extend, part(dst, want.bytes), part(src, w.Bytes()))
+			c.Expect("%s %v, %v", want.extend, part(dst, want.bytes), part(src, w.Bytes()))
 		})
 		for _, m := range places {
 			place := memory(w.Bytes(), m)
 			for _, r := range everyGeneral {
 				c.Load(w, r, m)
 				c.Store(w, m, machine.In(r))
-				c.expect("%s %v, %s; MOV %[3]s, %v", want.extend, part(r, want.bytes), place, part(r, w.Bytes()))
+				c.Expect("%s %v, %s; MOV %[3]s, %v", want.extend, part(r, want.bytes), place, part(r, w.Bytes()))
 			}
 			for _, n := range constants {
 				// The disassembler takes only a byte for unsigned.
 				first, text := source(machine.Constant([...]int64{1: int64(uint8(n)), 2: int64(int16(n)), 4: int64(int32(n)), 8: n}[w.Bytes()]))
 				c.Store(w, m, machine.Constant(n))
-				c.expect("%s; MOV %s, %s", first, place, text)
+				c.Expect("%s; MOV %s, %s", first, place, text)
 			}
 		}
 	}
@@ -136,7 +136,7 @@ func TestWidths(t *testing.T) {
 			for _, f := range floating {
 				c.Load(w, f, m)
 				c.Store(w, m, machine.In(f))
-				c.expect("%[1]s %[2]v, %[3]s; %[1]s %[3]s, %[2]v", want, name(f), memory(w.Bytes(), m))
+				c.Expect("%[1]s %[2]v, %[3]s; %[1]s %[3]s, %[2]v", want, name(f), memory(w.Bytes(), m))
 			}
 		}
 	}
@@ -155,14 +155,14 @@ func TestArithmetic(t *testing.T) {
 				want = fmt.Sprintf("IMUL %v, %v, %s", name(dst), name(x), text)
 			}
 			if op <= machine.Mul {
-				c.Checked(op, dst, x, y, c.top)
-				c.expect("%s; JO @0", want)
+				c.Checked(op, dst, x, y, c.Top)
+				c.Expect("%s; JO @0", want)
 			}
 			if op == machine.Add && dst != x && first == "" { // one instruction, which sets no flags
 				want = fmt.Sprintf("LEA %v, %s", name(dst), memory(0, machine.Memory{Base: x, Index: y.Reg, Offset: int32(y.N)}))
 			}
 			c.Binary(op, dst, x, y)
-			c.expect("%s", want)
+			c.Expect("%s", want)
 		})
 	}
 }
@@ -172,12 +172,12 @@ func TestShifts(t *testing.T) {
 	for op, mnemonic := range map[machine.Op]string{machine.ShiftLeft: "SHL", machine.ShiftRight: "SHR", machine.ShiftRightSigned: "SAR"} {
 		triples(holders, func(dst, x, count reg) {
 			c.Binary(op, dst, x, machine.In(count))
-			c.expect("%s; MOV RDX, RCX; %s; %s RAX, CL; MOV RCX, RDX; %s", move(rax, x), move(rcx, count), mnemonic, move(dst, rax))
+			c.Expect("%s; MOV RDX, RCX; %s; %s RAX, CL; MOV RCX, RDX; %s", move(rax, x), move(rcx, count), mnemonic, move(dst, rax))
 		})
 		pairs(holders, holders, func(dst, x reg) {
 			for _, count := range []int64{0, 1, 32, 63} {
 				c.Binary(op, dst, x, machine.Constant(count))
-				c.expect("%s; %s %v, %d", move(dst, x), mnemonic, name(dst), count)
+				c.Expect("%s; %s %v, %d", move(dst, x), mnemonic, name(dst), count)
 			}
 		})
 	}
@@ -188,9 +188,9 @@ func TestHighProductsAndDivisions(t *testing.T) {
 	for op, mnemonic := range map[machine.Op]string{machine.MulHigh: "MUL", machine.MulHighSigned: "IMUL"} {
 		operands(func(dst, x reg, y machine.Operand) {
 			if c.Binary(op, dst, x, y); y.Reg == machine.NoReg {
-				c.expect("%s; %s; %s RDX; %s", set(rdx, y.N), move(rax, x), mnemonic, move(dst, rdx))
+				c.Expect("%s; %s; %s RDX; %s", set(rdx, y.N), move(rax, x), mnemonic, move(dst, rdx))
 			} else {
-				c.expect("%s; %s %v; %s", move(rax, x), mnemonic, name(y.Reg), move(dst, rdx))
+				c.Expect("%s; %s %v; %s", move(rax, x), mnemonic, name(y.Reg), move(dst, rdx))
 			}
 		})
 	}
@@ -203,17 +203,20 @@ func TestHighProductsAndDivisions(t *testing.T) {
 	} {
 		triples(holders, func(dst, x, y reg) {
 			c.Binary(op, dst, x, machine.In(y))
-			c.expect(want, name(dst), name(x), name(y))
+			c.Expect(want, name(dst), name(x), name(y))
 		})
 	}
 }
 
 func TestFloatArithmetic(t *testing.T) {
 	c := newChecker(t)
-	for op, mnemonic := range map[machine.Op]string{machine.FloatAdd: "ADDSD", machine.FloatSub: "SUBSD", machine.FloatMul: "MULSD", machine.FloatDiv: "DIVSD"} {
+	for op, mnemonic := range map[machine.Op]string{
+		machine.FloatAdd: "ADDSD", machine.FloatSub: "SUBSD", machine.FloatMul: "MULSD", machine.FloatDiv: "DIVSD",
+		machine.SingleAdd: "ADDSS", machine.SingleSub: "SUBSS", machine.SingleMul: "MULSS", machine.SingleDiv: "DIVSS",
+	} {
 		triples(floating, func(dst, x, y reg) {
 			c.Binary(op, dst, x, machine.In(y))
-			c.expect("%s; %s %v, %v", move(dst, x), mnemonic, name(dst), name(y))
+			c.Expect("%s; %s %v, %v", move(dst, x), mnemonic, name(dst), name(y))
 		})
 	}
 }
@@ -240,7 +243,7 @@ func TestUnary(t *testing.T) {
 				want = fmt.Sprintf("XORPS %v, %[1]v; %s", name(dst), want)
 			}
 			c.Unary(test.op, dst, x)
-			c.expect("%s", want)
+			c.Expect("%s", want)
 		})
 	}
 }
@@ -259,12 +262,12 @@ func TestIntegerConditions(t *testing.T) {
 			if text == "0" {
 				compare = fmt.Sprintf("TEST %v, %[1]v", name(x))
 			}
-			c.JumpIf(cond, x, y, c.top)
-			c.expect("%s; J%s @0", compare, suffix)
+			c.JumpIf(cond, x, y, c.Top)
+			c.Expect("%s; J%s @0", compare, suffix)
 			if c.Select(dst, cond, x, y, rsi, r13); dst == rsi {
-				c.expect("%s; CMOV%s RSI, R13", compare, suffixes[cond.Not()])
+				c.Expect("%s; CMOV%s RSI, R13", compare, suffixes[cond.Not()])
 			} else {
-				c.expect("%s; %s; CMOV%s %v, RSI", compare, move(dst, r13), suffix, name(dst))
+				c.Expect("%s; %s; CMOV%s %v, RSI", compare, move(dst, r13), suffix, name(dst))
 			}
 		})
 	}
@@ -278,8 +281,8 @@ func TestFloatConditions(t *testing.T) {
 		machine.FloatLess: "JA @0", machine.FloatNotLess: "JBE @0", machine.FloatLessOrEqual: "JAE @0", machine.FloatNotLessOrEqual: "JB @0",
 	} {
 		pairs(floating, floating, func(x, y reg) {
-			c.JumpIf(cond, x, machine.In(y), c.top)
-			c.expect("UCOMISD %v, %v; %s", name(y), name(x), want)
+			c.JumpIf(cond, x, machine.In(y), c.Top)
+			c.Expect("UCOMISD %v, %v; %s", name(y), name(x), want)
 		})
 	}
 }
@@ -288,25 +291,25 @@ func TestCallsAndFrames(t *testing.T) {
 	c := newChecker(t)
 	for _, r := range everyGeneral {
 		c.Call(r)
-		c.expect("CALL %v", name(r))
+		c.Expect("CALL %v", name(r))
 	}
 	for _, size := range []int{8, 120, 128, 1 << 20} {
 		c.Enter(size)
 		c.Leave(size)
 		c.Return()
 		c.Trap()
-		c.expect("SUB RSP, %d; ADD RSP, %[1]d; RET; INT 3", size)
-		c.JumpIfStackIsShort(size, c.top)
-		c.expect("LEA R12, 0[RSP-%d]; CMP R12, 8[R14+16]; JBE @0", size)
-		c.JumpIfStackIsDeep(size, c.top)
-		c.expect("MOV R12, 8[R14+8]; SUB R12, RSP; CMP R12, %d; JA @0", size)
+		c.Expect("SUB RSP, %d; ADD RSP, %[1]d; RET; INT 3", size)
+		c.JumpIfStackIsShort(size, c.Top)
+		c.Expect("LEA R12, 0[RSP-%d]; CMP R12, 8[R14+16]; JBE @0", size)
+		c.JumpIfStackIsDeep(size, c.Top)
+		c.Expect("MOV R12, 8[R14+8]; SUB R12, RSP; CMP R12, %d; JA @0", size)
 	}
-	c.JumpIfStackIsShort(0, c.top)
-	c.expect("CMP RSP, 8[R14+16]; JBE @0")
+	c.JumpIfStackIsShort(0, c.Top)
+	c.Expect("CMP RSP, 8[R14+16]; JBE @0")
 	if c.Entry(); len(c.Buffer().Code) != Arch.EntryBytes {
 		t.Errorf("an entry has %d bytes", len(c.Buffer().Code))
 	}
-	c.expect("CALL @4; RET; INT 3; INT 3")
+	c.Expect("CALL @4; RET; INT 3; INT 3")
 }
 
 func TestJumps(t *testing.T) {
@@ -317,9 +320,9 @@ func TestJumps(t *testing.T) {
 		for range gap {
 			c.Return()
 		}
-		c.Jump(c.top)
+		c.Jump(c.Top)
 		c.Buffer().Mark(end)
-		c.expect("JMP @%d; %sJMP @0", gap+2, strings.Repeat("RET; ", gap))
+		c.Expect("JMP @%d; %sJMP @0", gap+2, strings.Repeat("RET; ", gap))
 	}
 }
 

@@ -9,39 +9,11 @@ import (
 	"golang.org/x/arch/x86/x86asm"
 
 	"github.com/bezout-lab/bezout/internal/run/jit/machine"
+	"github.com/bezout-lab/bezout/internal/run/jit/machine/machinetest"
 )
 
-// A checker compares what has been assembled with the text that is expected.
-type checker struct {
-	machine.Assembler
-	t *testing.T
-	// top is the first instruction.
-	top machine.Label
-}
-
-func newChecker(t *testing.T) *checker {
-	c := &checker{Assembler: Arch.New(), t: t}
-	c.reset()
-	return c
-}
-
-func (c *checker) reset() {
-	c.Buffer().Reset()
-	c.top = c.Buffer().NewLabel()
-	c.Buffer().Mark(c.top)
-}
-
-// expect takes instructions with semicolons between them, and skips empty ones. It then starts afresh.
-func (c *checker) expect(format string, args ...any) {
-	c.t.Helper()
-	want := slices.DeleteFunc(strings.Split(fmt.Sprintf(format, args...), "; "), func(s string) bool { return s == "" })
-	if !c.Buffer().Link() {
-		c.t.Fatalf("%q does not link", want)
-	}
-	if got := disassemble(c.Buffer().Code); !slices.Equal(got, want) {
-		c.t.Fatalf("% x\n got %q\nwant %q", c.Buffer().Code, got, want)
-	}
-	c.reset()
+func newChecker(t *testing.T) *machinetest.Checker {
+	return machinetest.NewChecker(t, Arch, disassemble)
 }
 
 // disassemble writes the destination first, numbers in decimal, memory as

@@ -4,7 +4,10 @@ import "github.com/bezout-lab/bezout/internal/run/jit/machine"
 
 var (
 	arithmetics = [...]arithmetic{machine.Add: add, machine.Sub: sub, machine.And: and, machine.Or: or, machine.Xor: xor}
-	floatOps    = [...]opcode{machine.FloatAdd: 0x0F58, machine.FloatSub: 0x0F5C, machine.FloatMul: 0x0F59, machine.FloatDiv: 0x0F5E}
+	floatOps    = [...]opcode{
+		machine.FloatAdd: prefixF2 | 0x0F58, machine.FloatSub: prefixF2 | 0x0F5C, machine.FloatMul: prefixF2 | 0x0F59, machine.FloatDiv: prefixF2 | 0x0F5E,
+		machine.SingleAdd: prefixF3 | 0x0F58, machine.SingleSub: prefixF3 | 0x0F5C, machine.SingleMul: prefixF3 | 0x0F59, machine.SingleDiv: prefixF3 | 0x0F5E,
+	}
 	// extensions of the opcodes D3 and F7
 	shifts   = [...]reg{machine.ShiftLeft: 4, machine.ShiftRight: 5, machine.ShiftRightSigned: 7}
 	doubling = [...]reg{machine.MulHigh: 4, machine.MulHighSigned: 5, machine.Div: 6, machine.Rem: 6, machine.DivSigned: 7, machine.RemSigned: 7}
@@ -29,7 +32,7 @@ func (a *assembler) Binary(op machine.Op, dst, x reg, y machine.Operand) {
 		a.divide(op, dst, x, y.Reg)
 	default:
 		a.Move(dst, x)
-		a.direct(prefixF2|floatOps[op], dst, y.Reg)
+		a.direct(floatOps[op], dst, y.Reg)
 	}
 }
 

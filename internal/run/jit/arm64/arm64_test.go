@@ -55,27 +55,27 @@ func TestMoves(t *testing.T) {
 	}{{holders, "mov", "x17"}, {floating, "fmov", "d31"}} {
 		pairs(kind.regs, kind.regs, func(x, y reg) {
 			if c.Move(x, y); x == y {
-				c.expect("")
+				c.Expect("")
 				return
 			}
-			c.expect("%s %s, %s", kind.mnemonic, name(x), name(y))
+			c.Expect("%s %s, %s", kind.mnemonic, name(x), name(y))
 			c.Swap(x, y)
-			c.expect("%[1]s %[2]s, %[3]s; %[1]s %[3]s, %[4]s; %[1]s %[4]s, %[2]s", kind.mnemonic, kind.via, name(x), name(y))
+			c.Expect("%[1]s %[2]s, %[3]s; %[1]s %[3]s, %[4]s; %[1]s %[4]s, %[2]s", kind.mnemonic, kind.via, name(x), name(y))
 		})
 	}
 	pairs(holders, floating, func(r, f reg) {
 		c.Move(r, f)
 		c.Move(f, r)
-		c.expect("fmov %[1]s, %[2]s; fmov %[2]s, %[1]s", name(r), name(f))
+		c.Expect("fmov %[1]s, %[2]s; fmov %[2]s, %[1]s", name(r), name(f))
 		for _, n := range constants {
 			c.Constant(r, n)
 			c.Constant(f, n)
 			first, text := source(machine.Constant(n))
-			c.expect("%s; %s; fmov %s, %s", set(r, n), first, name(f), text)
+			c.Expect("%s; %s; fmov %s, %s", set(r, n), first, name(f), text)
 		}
 	})
 	c.Constant(3, -0x123400005679)
-	c.expect("mov x3, #0xffffffffffffa987; movk x3, #0xedcb, lsl #32")
+	c.Expect("mov x3, #0xffffffffffffa987; movk x3, #0xedcb, lsl #32")
 }
 
 func TestAddresses(t *testing.T) {
@@ -83,14 +83,14 @@ func TestAddresses(t *testing.T) {
 	pairs(holders, bases, func(dst, base reg) {
 		for _, offset := range []int32{0, 1, -1, 4095, 4096, -4095, -4096, math.MaxInt32, math.MinInt32} {
 			c.Address(dst, machine.At(base, int(offset)))
-			c.expect("%s", offsetBy(dst, base, int64(offset)))
+			c.Expect("%s", offsetBy(dst, base, int64(offset)))
 			first, head := "", name(dst)+", "+name(base)
 			if offset != 0 {
 				first, head = offsetBy(17, base, int64(offset)), name(dst)+", x17"
 			}
 			for shift := range uint8(4) {
 				c.Address(dst, machine.Memory{Base: base, Index: holders[shift], Shift: shift, Offset: offset})
-				c.expect("%s; add %s, %s%s", first, head, name(holders[shift]), extension(head, shift))
+				c.Expect("%s; add %s, %s%s", first, head, name(holders[shift]), extension(head, shift))
 			}
 		}
 	})
@@ -159,14 +159,14 @@ func TestLoadsAndStores(t *testing.T) {
 			for _, p := range placesAt(base, test.log) {
 				c.Load(test.width, r, p.Memory)
 				c.Store(test.width, p.Memory, machine.In(r))
-				c.expect("%s; %s", p.access(test.load, test.loaded(r)), p.access(test.store, test.stored(r)))
+				c.Expect("%s; %s", p.access(test.load, test.loaded(r)), p.access(test.store, test.stored(r)))
 			}
 		})
 		for _, p := range placesAt(sp, test.log) {
 			c.Store(test.width, p.Memory, machine.Constant(0))
-			c.expect("%s", p.access(test.store, test.stored(0)[:1]+"zr"))
+			c.Expect("%s", p.access(test.store, test.stored(0)[:1]+"zr"))
 			c.Store(test.width, p.Memory, machine.Constant(-1<<40))
-			c.expect("%s; %s", set(16, -1<<40), p.access(test.store, test.stored(16)))
+			c.Expect("%s; %s", set(16, -1<<40), p.access(test.store, test.stored(16)))
 		}
 	}
 }
@@ -179,7 +179,7 @@ func TestExtend(t *testing.T) {
 	} {
 		pairs(holders, holders, func(dst, src reg) {
 			c.Extend(w, dst, src)
-			c.expect(want, dst, src)
+			c.Expect(want, dst, src)
 		})
 	}
 }
@@ -190,18 +190,18 @@ func TestArithmetic(t *testing.T) {
 		head := name(dst) + ", " + name(x)
 		for op, m := range map[machine.Op][2]string{machine.Add: {"add", "sub"}, machine.Sub: {"sub", "add"}} {
 			c.Binary(op, dst, x, y)
-			c.Checked(op, dst, x, y, c.top)
-			c.expect("%s; %s; b.vs @0", sum(m[0], m[1], head, y), sum(m[0]+"s", m[1]+"s", head, y))
+			c.Checked(op, dst, x, y, c.Top)
+			c.Expect("%s; %s; b.vs @0", sum(m[0], m[1], head, y), sum(m[0]+"s", m[1]+"s", head, y))
 		}
 		first, text := source(y)
 		for op, mnemonic := range map[machine.Op]string{
 			machine.Mul: "mul", machine.And: "and", machine.Or: "orr", machine.Xor: "eor", machine.MulHigh: "umulh", machine.MulHighSigned: "smulh",
 		} {
 			c.Binary(op, dst, x, y)
-			c.expect("%s; %s %s, %s", first, mnemonic, head, text)
+			c.Expect("%s; %s %s, %s", first, mnemonic, head, text)
 		}
-		c.Checked(machine.Mul, dst, x, y, c.top)
-		c.expect("%s; smulh x17, %s, %s; mul %s, %[2]s, %[3]s; cmp x17, %[4]s, asr #63; b.ne @0", first, name(x), text, name(dst))
+		c.Checked(machine.Mul, dst, x, y, c.Top)
+		c.Expect("%s; smulh x17, %s, %s; mul %s, %[2]s, %[3]s; cmp x17, %[4]s, asr #63; b.ne @0", first, name(x), text, name(dst))
 	})
 }
 
@@ -219,7 +219,17 @@ func TestOperationsOnThreeRegisters(t *testing.T) {
 		}
 		triples(regs, func(dst, x, y reg) {
 			c.Binary(op, dst, x, machine.In(y))
-			c.expect(want, name(dst), name(x), name(y))
+			c.Expect(want, name(dst), name(x), name(y))
+		})
+	}
+}
+
+func TestFloat32Arithmetic(t *testing.T) {
+	c := newChecker(t)
+	for op, mnemonic := range map[machine.Op]string{machine.SingleAdd: "fadd", machine.SingleSub: "fsub", machine.SingleMul: "fmul", machine.SingleDiv: "fdiv"} {
+		triples(floating, func(dst, x, y reg) {
+			c.Binary(op, dst, x, machine.In(y))
+			c.Expect("%s %s, %s, %s", mnemonic, half(dst), half(x), half(y))
 		})
 	}
 }
@@ -230,9 +240,9 @@ func TestShiftsByConstants(t *testing.T) {
 		for count := range int64(64) {
 			dst, x := holders[count%6], holders[count/6%6]
 			if c.Binary(op, dst, x, machine.Constant(count)); count == 0 && op == machine.ShiftLeft {
-				c.expect("lsr %s, %s, #0", name(dst), name(x)) // the same instruction
+				c.Expect("lsr %s, %s, #0", name(dst), name(x)) // the same instruction
 			} else {
-				c.expect("%s %s, %s, #%d", mnemonic, name(dst), name(x), count)
+				c.Expect("%s %s, %s, #%d", mnemonic, name(dst), name(x), count)
 			}
 		}
 	}
@@ -256,7 +266,7 @@ func TestUnary(t *testing.T) {
 	} {
 		pairs(test.to, test.from, func(dst, x reg) {
 			c.Unary(test.op, dst, x)
-			c.expect(test.want, dst%d0, x%d0)
+			c.Expect(test.want, dst%d0, x%d0)
 		})
 	}
 }
@@ -270,12 +280,12 @@ func TestIntegerConditions(t *testing.T) {
 		operands(func(dst, x reg, y machine.Operand) {
 			compare := sum("cmp", "cmn", name(x), y)
 			c.Select(dst, cond, x, y, 1, 19)
-			c.expect("%s; csel %s, x1, x19, %s", compare, name(dst), suffix)
-			c.JumpIf(cond, x, y, c.top)
+			c.Expect("%s; csel %s, x1, x19, %s", compare, name(dst), suffix)
+			c.JumpIf(cond, x, y, c.Top)
 			if short := map[string]string{"eq": "cbz", "ne": "cbnz"}[suffix]; short != "" && y == machine.Constant(0) {
-				c.expect("%s %s, @0", short, name(x))
+				c.Expect("%s %s, @0", short, name(x))
 			} else {
-				c.expect("%s; b.%s @0", compare, suffix)
+				c.Expect("%s; b.%s @0", compare, suffix)
 			}
 		})
 	}
@@ -289,8 +299,8 @@ func TestFloatConditions(t *testing.T) {
 		machine.FloatLessOrEqual: "ls", machine.FloatNotLessOrEqual: "hi",
 	} {
 		pairs(floating, floating, func(x, y reg) {
-			c.JumpIf(cond, x, machine.In(y), c.top)
-			c.expect("fcmp %s, %s; b.%s @0", name(x), name(y), suffix)
+			c.JumpIf(cond, x, machine.In(y), c.Top)
+			c.Expect("fcmp %s, %s; b.%s @0", name(x), name(y), suffix)
 		})
 	}
 }
@@ -301,7 +311,7 @@ func TestCallsAndFrames(t *testing.T) {
 		c.Call(r)
 		c.Return()
 		c.Trap()
-		c.expect("blr %s; ret; brk #0x0", name(r))
+		c.Expect("blr %s; ret; brk #0x0", name(r))
 	}
 	for size, link := range map[int]place{
 		16: {text: "[sp,#8]"}, 4080: {text: "[sp,#4072]"}, 4096: {text: "[sp,#4088]"}, 32768: {text: "[sp,#32760]"},
@@ -309,26 +319,26 @@ func TestCallsAndFrames(t *testing.T) {
 	} {
 		n := machine.Constant(int64(size))
 		c.Enter(size)
-		c.expect("%s; %s", sum("sub", "add", "sp, sp", n), link.access("str", "x30"))
+		c.Expect("%s; %s", sum("sub", "add", "sp, sp", n), link.access("str", "x30"))
 		c.Leave(size)
-		c.expect("%s; %s", link.access("ldr", "x30"), sum("add", "sub", "sp, sp", n))
+		c.Expect("%s; %s", link.access("ldr", "x30"), sum("add", "sub", "sp, sp", n))
 	}
 	for _, n := range []int64{0, 4095, 4096, 480 << 20} {
-		c.JumpIfStackIsShort(int(n), c.top)
-		c.expect("%s; ldr x16, [x28,#16]; cmp x27, x16; b.ls @0", offsetBy(27, sp, -n))
-		c.JumpIfStackIsDeep(int(n), c.top)
-		c.expect("%s; ldr x16, [x28,#8]; cmp x27, x16; b.cc @0", offsetBy(27, sp, n))
+		c.JumpIfStackIsShort(int(n), c.Top)
+		c.Expect("%s; ldr x16, [x28,#16]; cmp x27, x16; b.ls @0", offsetBy(27, sp, -n))
+		c.JumpIfStackIsDeep(int(n), c.Top)
+		c.Expect("%s; ldr x16, [x28,#8]; cmp x27, x16; b.cc @0", offsetBy(27, sp, n))
 	}
 	if c.Entry(); len(c.Buffer().Code) != Arch.EntryBytes {
 		t.Errorf("an entry has %d bytes", len(c.Buffer().Code))
 	}
-	c.expect("str x30, [sp,#-16]!; bl @4; ldr x30, [sp],#16; ret")
+	c.Expect("str x30, [sp,#-16]!; bl @4; ldr x30, [sp],#16; ret")
 	for before := range 9 {
 		for range before {
 			c.Return()
 		}
 		c.Align(32)
-		c.expect("%s%s", strings.Repeat("ret; ", before), strings.Repeat("nop; ", (8-before)%8))
+		c.Expect("%s%s", strings.Repeat("ret; ", before), strings.Repeat("nop; ", (8-before)%8))
 	}
 }
 
@@ -355,7 +365,7 @@ func TestReachOfJumps(t *testing.T) {
 			}
 			if linked := code.Link(); linked != (isNear || !test.short) {
 				t.Errorf("%s over %d instructions: Link gives %v", test.want, distance, linked)
-			} else if got, want := disassemble(code.Code, from), fmt.Sprint(test.want, " @", to); linked && got != want {
+			} else if got, want := instructionAt(code.Code, from), fmt.Sprint(test.want, " @", to); linked && got != want {
 				t.Errorf("got %s, want %s", got, want)
 			}
 		}

@@ -2,54 +2,28 @@ package arm64
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/arch/arm64/arm64asm"
 
 	"github.com/bezout-lab/bezout/internal/run/jit/machine"
+	"github.com/bezout-lab/bezout/internal/run/jit/machine/machinetest"
 )
 
-// A checker compares what has been assembled with the text that is expected.
-type checker struct {
-	machine.Assembler
-	t *testing.T
-	// top is the first instruction.
-	top machine.Label
+func newChecker(t *testing.T) *machinetest.Checker {
+	return machinetest.NewChecker(t, Arch, disassemble)
 }
 
-func newChecker(t *testing.T) *checker {
-	c := &checker{Assembler: Arch.New(), t: t}
-	c.reset()
-	return c
-}
-
-func (c *checker) reset() {
-	c.Buffer().Reset()
-	c.top = c.Buffer().NewLabel()
-	c.Buffer().Mark(c.top)
-}
-
-// expect takes instructions with semicolons between them, and skips empty ones. It then starts afresh.
-func (c *checker) expect(format string, args ...any) {
-	c.t.Helper()
-	want := slices.DeleteFunc(strings.Split(fmt.Sprintf(format, args...), "; "), func(s string) bool { return s == "" })
-	if !c.Buffer().Link() {
-		c.t.Fatalf("%q does not link", want)
+func disassemble(code []byte) (lines []string) {
+	for i := range len(code) / 4 {
+		lines = append(lines, instructionAt(code, i))
 	}
-	var got []string
-	for i := range len(c.Buffer().Code) / 4 {
-		got = append(got, disassemble(c.Buffer().Code, i))
-	}
-	if !slices.Equal(got, want) {
-		c.t.Fatalf("% x\n got %q\nwant %q", c.Buffer().Code, got, want)
-	}
-	c.reset()
+	return lines
 }
 
-// disassemble gives instruction i in GNU's syntax, but the target of a jump as @ and its index.
-func disassemble(code []byte, i int) string {
+// instructionAt uses GNU's syntax, but gives the target of a jump as @ and its index.
+func instructionAt(code []byte, i int) string {
 	inst, err := arm64asm.Decode(code[4*i:])
 	if err != nil {
 		return err.Error()

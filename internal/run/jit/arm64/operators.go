@@ -8,6 +8,7 @@ var opcodes = [...]uint32{
 	machine.MulHigh: 0x9BC07C00, machine.MulHighSigned: 0x9B407C00,
 	machine.Div: 0x9AC00800, machine.Rem: 0x9AC00800, machine.DivSigned: 0x9AC00C00, machine.RemSigned: 0x9AC00C00,
 	machine.FloatAdd: 0x1E602800, machine.FloatSub: 0x1E603800, machine.FloatMul: 0x1E600800, machine.FloatDiv: 0x1E601800,
+	machine.SingleAdd: 0x1E202800, machine.SingleSub: 0x1E203800, machine.SingleMul: 0x1E200800, machine.SingleDiv: 0x1E201800,
 
 	machine.LeadingZeros: 0xDAC01000, machine.Sqrt: 0x1E61C000, machine.IntToFloat: 0x9E620000, machine.FloatToInt: 0x9E780000,
 	machine.Float32To64: 0x1E22C000, machine.Float64To32: 0x1E624000,

@@ -50,7 +50,7 @@ const (
 // Bytes returns the size in memory.
 func (w Width) Bytes() int { return [...]int{8, 1, 1, 2, 2, 4, 4}[w] }
 
-// An Op is an operation on 64-bit integers or on float64s.
+// An Op is an operation on 64-bit integers or on floats, of 64 bits unless it says otherwise.
 type Op uint8
 
 const (
@@ -75,6 +75,11 @@ const (
 	FloatSub
 	FloatMul
 	FloatDiv
+	// These are on float32s.
+	SingleAdd
+	SingleSub
+	SingleMul
+	SingleDiv
 
 	// These have one operand.
 	OnesCount

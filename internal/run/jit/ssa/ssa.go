@@ -16,7 +16,7 @@ const (
 	Scalar
 	// A Pointer is nil, or points into an object. The collector sees it.
 	Pointer
-	// A Float is a float64, or a float32 on its way to or from memory.
+	// A Float is a float64, or a float32 in the low half.
 	Float
 )
 

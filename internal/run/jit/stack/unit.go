@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/bezout-lab/bezout/internal/compile/ir"
@@ -51,6 +52,9 @@ var mappings = struct {
 	byPage map[uintptr]*mapping
 }{byPage: map[uintptr]*mapping{}}
 
+// floor is at or below every mapping. The program's own code is usually below it, and needs no look-up.
+var floor atomic.Uintptr
+
 // Load makes code executable, and returns its address. Its pages are never writable and executable at once.
 func (u *Unit) Load(code []byte, returns []Return) (uintptr, error) {
 	memory, err := mapExecutable(code)
@@ -58,7 +62,11 @@ func (u *Unit) Load(code []byte, returns []Return) (uintptr, error) {
 		return 0, err
 	}
 	m := &mapping{memory, returns}
-	m.eachPage(func(page uintptr) { mappings.byPage[page] = m })
+	m.eachPage(func(page uintptr) {
+		if mappings.byPage[page] = m; floor.Load() == 0 || m.start() < floor.Load() {
+			floor.Store(m.start())
+		}
+	})
 	runtime.AddCleanup(u, func(m *mapping) {
 		m.eachPage(func(page uintptr) { delete(mappings.byPage, page) })
 		unmap(m.memory)
@@ -76,6 +84,9 @@ func (m *mapping) eachPage(change func(page uintptr)) {
 
 // returnAt returns nil unless address is a Return.
 func returnAt(address uintptr) *Return {
+	if address < floor.Load() {
+		return nil
+	}
 	mappings.RLock()
 	m := mappings.byPage[address>>pageShift]
 	mappings.RUnlock()

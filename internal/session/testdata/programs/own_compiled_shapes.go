@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"sync"
 )
 
@@ -183,7 +184,18 @@ func channels() {
 	fmt.Println(p, ok)
 }
 
+func extremes() {
+	values := []float64{math.NaN(), math.Inf(-1), -1, math.Copysign(0, -1), 0, 2}
+	for _, x := range values {
+		for _, y := range values {
+			fmt.Print(min(x, y), max(x, y), min(float32(y), 0, float32(x)), max(y, -1, x), "; ")
+		}
+		fmt.Println()
+	}
+}
+
 func main() {
+	extremes()
 	allocations()
 	stored()
 	jumps()
