@@ -67,8 +67,7 @@ func MulAddMod(x, y, c, m Int) Int {
 	hi += carry + uint64(c.small>>63-x.small>>63&y.small-y.small>>63&x.small)
 	negative := int64(hi) < 0
 	if negative {
-		lo, carry = bits.Sub64(0, lo, 0)
-		hi = -hi - carry
+		hi, lo = negateDouble(hi, lo)
 	}
 	modulus := abs64(m.small)
 	if hi >= modulus {

@@ -22,6 +22,8 @@ var one = Int{small: 1}
 func Add(x, y Int) Int {
 	if sum := x.small + y.small; bothSmall(x, y) && (sum^x.small)&(sum^y.small) >= 0 {
 		return Int{small: sum}
+	} else if sum, ok := addDoubles(x, y); ok {
+		return sum
 	}
 	return adopt(room(max(wordCount(x), wordCount(y))+1).Add(x.view(), y.view()))
 }
@@ -31,7 +33,7 @@ func Sub(x, y Int) Int {
 	if diff := x.small - y.small; bothSmall(x, y) && (x.small^y.small)&(x.small^diff) >= 0 {
 		return Int{small: diff}
 	}
-	return adopt(room(max(wordCount(x), wordCount(y))+1).Sub(x.view(), y.view()))
+	return Add(x, Neg(y))
 }
 
 // Mul is x * y.
@@ -49,6 +51,12 @@ func mulLarge(x, y Int) Int {
 		return y
 	case y:
 		return x
+	}
+	if x.big == "" {
+		x, y = y, x
+	}
+	if y.big == "" && wordCount(x) <= fewWords {
+		return mulByWord(x, y.small)
 	}
 	checkSize(int64(BitLen(x) + BitLen(y) - 1))
 	a, b := x.view(), y.view()

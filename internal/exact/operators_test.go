@@ -15,7 +15,7 @@ import (
 // in runs of zeros and ones.
 func samples(random, maxBits int) []*big.Int {
 	var values []*big.Int
-	for _, bits := range []uint{0, 1, 31, 32, 62, 63, 64, 65, 72, 128} {
+	for _, bits := range []uint{0, 1, 31, 32, 62, 63, 64, 65, 72, 126, 127, 128} {
 		for delta := int64(-1); delta <= 1; delta++ {
 			z := new(big.Int).Lsh(big.NewInt(1), bits)
 			values = append(values, z.Add(z, big.NewInt(delta)), new(big.Int).Neg(z))

@@ -20,7 +20,7 @@ import (
 //
 //	for … {             var r *exact.Recycler
 //	    a, b = b, a+b   for … {
-//	}                       if r == nil && a or b is beyond int64 { r = new(exact.Recycler) }
+//	}                       if r == nil && a or b is large { r = new(exact.Recycler) }
 //	                        if r != nil { r.Keep(a); r.Keep(b); r.Reclaim() }
 //	                        a, b = b, r.Add(a, b), or the usual a+b while r is nil
 //	                    }
@@ -124,7 +124,13 @@ var recycled = map[token.Token]func(r unsafe.Pointer, x, y exact.Int) exact.Int{
 	token.MUL: func(r unsafe.Pointer, x, y exact.Int) exact.Int { return (*exact.Recycler)(r).Mul(x, y) },
 }
 
-func newRecycler() unsafe.Pointer { return unsafe.Pointer(new(exact.Recycler)) }
+// recyclerFor returns nil if allocating numbers like x is quicker than recycling them.
+func recyclerFor(x exact.Int) unsafe.Pointer {
+	if exact.BitLen(x) <= 256 {
+		return nil
+	}
+	return unsafe.Pointer(new(exact.Recycler))
+}
 
 func keepInt(r unsafe.Pointer, x exact.Int) { (*exact.Recycler)(r).Keep(x) }
 
@@ -141,19 +147,20 @@ func (f *function) reclaim() {
 	if r == nil {
 		return
 	}
-	idle, start, active, done := f.b.NewLabel(), f.b.NewLabel(), f.b.NewLabel(), f.b.NewLabel()
+	idle, active, done := f.b.NewLabel(), f.b.NewLabel(), f.b.NewLabel()
 	f.compare(r.recycler, token.EQL, f.zero(pointerType), idle, active)
 	f.b.Mark(idle)
-	for _, v := range r.live {
-		x, notAbove, inRange := f.variableOf(v), f.b.NewLabel(), f.b.NewLabel()
-		f.compare(x, token.GTR, f.constant(constant.MakeInt64(math.MaxInt64), x.typ), start, notAbove)
+	for _, v := range r.live { // most are within int64, which takes no call to tell
+		x, notAbove, beyond, next := f.variableOf(v), f.b.NewLabel(), f.b.NewLabel(), f.b.NewLabel()
+		f.compare(x, token.GTR, f.constant(constant.MakeInt64(math.MaxInt64), x.typ), beyond, notAbove)
 		f.b.Mark(notAbove)
-		f.compare(x, token.LSS, f.constant(constant.MakeInt64(math.MinInt64), x.typ), start, inRange)
-		f.b.Mark(inRange)
+		f.compare(x, token.LSS, f.constant(constant.MakeInt64(math.MinInt64), x.typ), beyond, next)
+		f.b.Mark(beyond)
+		f.apply("recycler", recyclerFor, r.recycler.slot, x.slot)
+		f.compare(r.recycler, token.EQL, f.zero(pointerType), next, active)
+		f.b.Mark(next)
 	}
 	f.b.Jump(done)
-	f.b.Mark(start)
-	f.apply("new recycler", newRecycler, r.recycler.slot)
 	f.b.Mark(active)
 	for _, v := range r.live {
 		f.apply("keep", keepInt, ir.None, r.recycler.slot, f.variableOf(v).slot)
