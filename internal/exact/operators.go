@@ -154,10 +154,12 @@ func Pow(x, n Int) Int {
 	case BitLen(x) <= 1:
 		return Abs(x)
 	}
-	dropped := max(0, BitLen(x)-64)
-	log2 := float64(dropped) + math.Log2(ToFloat64(Rsh(Abs(x), FromInt64(int64(dropped)))))
-	if log2*float64(n.small) > MaxBits+1 {
-		Fail(errTooLarge)
+	if float64(BitLen(x))*float64(n.small) > MaxBits { // the logarithm costs more than a small power
+		dropped := max(0, BitLen(x)-64)
+		log2 := float64(dropped) + math.Log2(ToFloat64(Rsh(Abs(x), FromInt64(int64(dropped)))))
+		if log2*float64(n.small) > MaxBits+1 {
+			Fail(errTooLarge)
+		}
 	}
 	power := x
 	for bit := BitLen(n) - 2; bit >= 0; bit-- {

@@ -1,6 +1,7 @@
 package factor
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -38,8 +39,8 @@ func witnesses(m wide.Montgomery, base uint64) bool {
 	twos := bits.TrailingZeros64(m.N - 1)
 	x, square := m.One, m.From(base)
 	for e := (m.N - 1) >> twos; e > 0; e >>= 1 {
-		if e&1 == 1 {
-			x = m.Mul(x, square)
+		if product := m.Mul(x, square); e&1 == 1 { // a move, where a branch could not be predicted
+			x = product
 		}
 		square = m.Mul(square, square)
 	}
@@ -55,6 +56,18 @@ func witnesses(m wide.Montgomery, base uint64) bool {
 	return true
 }
 
+// A trialDivisor divides n when n·inverse ≤ bound, modulo 2^64. That product is then the quotient.
+type trialDivisor struct{ prime, inverse, bound uint64 }
+
+var trialDivisors = func() (divisors []trialDivisor) {
+	for p := uint64(3); p < 128; p += 2 {
+		if IsPrimeWord(p) {
+			divisors = append(divisors, trialDivisor{p, wide.OddInverse(p), math.MaxUint64 / p})
+		}
+	}
+	return divisors
+}()
+
 // Word returns the prime factors of n in order, each as often as it divides n.
 // There are none for 0 and 1. It takes about n^¼ steps at worst.
 func Word(n uint64) []uint64 {
@@ -62,9 +75,12 @@ func Word(n uint64) []uint64 {
 		return nil
 	}
 	var factors []uint64
-	for p := uint64(2); p < 128 && p*p <= n; p = (p + 1) | 1 {
-		for n%p == 0 {
-			factors, n = append(factors, p), n/p
+	for ; n%2 == 0; n /= 2 {
+		factors = append(factors, 2)
+	}
+	for _, d := range trialDivisors {
+		for ; n*d.inverse <= d.bound; n *= d.inverse {
+			factors = append(factors, d.prime)
 		}
 	}
 	factors = appendFactors(factors, n)
@@ -73,19 +89,18 @@ func Word(n uint64) []uint64 {
 }
 
 func appendFactors(factors []uint64, n uint64) []uint64 {
-	switch {
+	switch root := wide.Sqrt(n); {
 	case n == 1:
 		return factors
+	case root*root == n:
+		all := appendFactors(factors, root)
+		return append(all, all[len(factors):]...)
 	case IsPrimeWord(n):
 		return append(factors, n)
 	}
-	d := wide.Sqrt(n)
-	if d*d != n {
-		m := wide.NewMontgomery(n)
-		d = n
-		for c := uint64(1); d == n; c++ {
-			d = rhoWord(m, c)
-		}
+	m, d := wide.NewMontgomery(n), n
+	for c := uint64(1); d == n; c++ {
+		d = rhoWord(m, c)
 	}
 	return appendFactors(appendFactors(factors, d), n/d)
 }
