@@ -97,7 +97,7 @@ func NewPiTable(m *work.Meter, n uint64) (*PiTable, error) {
 	cells := n/CellSpan + 1
 	t := &PiTable{Bitmap{0, make([]uint64, cells)}, make([]uint64, cells)}
 	primes := slices.Collect(Primes(wide.Sqrt(n)))
-	const pieceCells = 1 << 13
+	const pieceCells = 1 << 12
 	err := m.Each(m.Threads(), int((cells+pieceCells-1)/pieceCells), func(_, piece int) {
 		first := uint64(piece) * pieceCells
 		part := Bitmap{Words: t.bitmap.Words[first:]}

@@ -115,27 +115,28 @@ loop:
 	VPXOR  Y0, Y0, Y0    \
 	VPXOR  Y1, Y1, Y1
 
-// TERM adds the product of weight i at SI and entry AX of the table at DI.
-#define TERM(i) \
-	SHLQ      $5, AX             \
-	VMOVDQU   (DI)(AX*1), Y4     \
-	VMOVSHDUP (32*i)(SI), Y6     \
-	VPSRLQ    $32, Y4, Y5        \
-	VPMULUDQ  (32*i)(SI), Y4, Y4 \
-	VPMULUDQ  Y6, Y5, Y5         \
-	VPADDQ    Y4, Y0, Y0         \
-	VPADDQ    Y5, Y1, Y1
+// TERM sets two registers to the product of weight i at SI and its entry of the table at DI.
+#define TERM(i, even, odd) \
+	MOVL      (4*i)(BX), AX          \
+	MOVL      (DX)(AX*4), AX         \
+	SHLQ      $5, AX                 \
+	VMOVDQU   (DI)(AX*1), even       \
+	VMOVSHDUP (32*i)(SI), Y3         \
+	VPSRLQ    $32, even, odd         \
+	VPMULUDQ  (32*i)(SI), even, even \
+	VPMULUDQ  Y3, odd, odd
+
+// JOIN adds one pair of registers to another.
+#define JOIN(even, odd, toEven, toOdd) \
+	VPADDQ even, toEven, toEven \
+	VPADDQ odd, toOdd, toOdd
 
 // FOLD follows up to four terms.
 #define FOLD \
 	TRIM(Y11, Y0) \
 	TRIM(Y10, Y1)
 
-#define INDEXED(i) \
-	MOVL (4*i)(BX), AX \
-	MOVL (DX)(AX*4), AX \
-	TERM(i)
-
+// Four terms are added up apart from the sum, so that they need not wait for it.
 // func dotAVX2(r *Ring, sum *Vec, weights, table []Vec, rank, at []uint32)
 TEXT ·dotAVX2(SB), NOSPLIT, $0-112
 	MOVQ r+0(FP), AX
@@ -148,10 +149,14 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-112
 	JMP  testFour
 
 four:
-	INDEXED(0)
-	INDEXED(1)
-	INDEXED(2)
-	INDEXED(3)
+	TERM(0, Y4, Y5)
+	TERM(1, Y6, Y7)
+	JOIN(Y6, Y7, Y4, Y5)
+	TERM(2, Y6, Y7)
+	TERM(3, Y8, Y9)
+	JOIN(Y8, Y9, Y6, Y7)
+	JOIN(Y6, Y7, Y4, Y5)
+	JOIN(Y4, Y5, Y0, Y1)
 	FOLD
 	ADDQ $128, SI
 	ADDQ $16, BX
@@ -163,7 +168,8 @@ testFour:
 	JMP  testOne
 
 one:
-	INDEXED(0)
+	TERM(0, Y4, Y5)
+	JOIN(Y4, Y5, Y0, Y1)
 	ADDQ $32, SI
 	ADDQ $4, BX
 

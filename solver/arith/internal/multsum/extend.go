@@ -61,7 +61,13 @@ func (w *worker) pay(cycles float64) {
 func (w *worker) reach(k uint64) { w.v = w.v[:max(len(w.v), int(k)+1)] }
 
 // resized returns so many elements, in the memory of xs if it has room, whose values are then left over.
-func resized[T any](xs []T, length int) []T { return slices.Grow(xs[:0], length)[:length] }
+// Unlike slices.Grow, make does not touch fresh memory, which leaves that to the threads that fill it.
+func resized[T any](xs []T, length int) []T {
+	if cap(xs) < length {
+		return make([]T, length, max(length, 2*cap(xs)))
+	}
+	return xs[:length]
+}
 
 // setFunction starts a pass. The caller may then change the values at some primes.
 func (x *extension) setFunction(g *periodic) {

@@ -141,13 +141,11 @@ func (g *general) support(index int) uint64 {
 	return math.MaxUint64 &^ 0b10
 }
 
-func (g *general) series(m wide.Modulus, series []uint64, index int) {
-	if clear(series[1:]); index >= firstRough {
-		series[1] = g.samples.values[1].residue(index, m)
-		for e := 2; e < len(series); e++ {
-			series[e] = mul(m, series[e-1], series[1])
-		}
+func (g *general) eulerFactor(m wide.Modulus, index int) (factor eulerFactor) {
+	if index >= firstRough {
+		factor.ratios[0] = g.samples.values[1].residue(index, m)
 	}
+	return factor
 }
 
 func (g *general) sums(meter *work.Meter, xs []uint64) (crt.List, error) {

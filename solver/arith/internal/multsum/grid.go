@@ -61,7 +61,7 @@ func newGrid(n, large uint64) *grid {
 	root := wide.Sqrt(n)
 	return &grid{
 		quotients: quotients{n, root, (root+1)/2 + 1 + n/(root+1)},
-		large:     large, limit: n / (large + 1), segmentCells: max(1<<14, large), chunkPrimes: batch / 2,
+		large:     large, limit: n / (large + 1), segmentCells: max(1<<14, large), chunkPrimes: batch,
 	}
 }
 

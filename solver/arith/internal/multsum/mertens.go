@@ -66,7 +66,7 @@ func (t *mertens) include(meter *work.Meter, p int) {
 // at takes a quotient of n.
 func (t *mertens) at(x uint64) int64 {
 	if x > t.root {
-		return int64(t.large[t.n/x])
+		return int64(t.large[quotient(t.n, x)])
 	}
 	return int64(t.small[(x+1)/2])
 }

@@ -260,6 +260,22 @@ func TestOtherFunctionsAreRefusedAtAPrime(t *testing.T) {
 	}
 }
 
+// Small values are checked in a word, where a difference of 2^64 must not pass for none.
+func TestRuleIsCheckedInFull(t *testing.T) {
+	for _, modulus := range []*big.Int{nil, big.NewInt(1e9 + 7), big.NewInt(1<<63 - 25), new(big.Int).Lsh(big.NewInt(3), 64)} {
+		for _, shift := range []uint{0, 61, 62, 63, 64} {
+			f := func(z *big.Int, p uint64, _ int) {
+				if z.SetInt64(3 - int64(p)); p == 70001 {
+					z.Add(z, new(big.Int).Lsh(big.NewInt(1), shift))
+				}
+			}
+			if got, err := Sum(t.Context(), 5e9, f, modulus); err == nil || !strings.HasSuffix(err.Error(), "p = 70001") {
+				t.Errorf("off by 2^%d modulo %v: got %v, %v", shift, modulus, got, err)
+			}
+		}
+	}
+}
+
 func TestPrimeSumsAtEveryQuotient(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
 	for i := range 60 {

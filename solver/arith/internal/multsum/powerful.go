@@ -108,21 +108,16 @@ func (p *powerful) support(index int) (support uint64) {
 	return support
 }
 
-func (p *powerful) series(m wide.Modulus, series []uint64, index int) {
-	clear(series[1:])
-	series[0] = min(1, m.M-1)
+func (p *powerful) eulerFactor(m wide.Modulus, index int) (factor eulerFactor) {
 	factors := p.factorsAt(index)
 	for i := range factors {
 		if factors[i].isMobius() {
-			for e := len(series) - 1; e > 0; e-- {
-				series[e] = m.Sub(series[e], series[e-1])
-			}
-			continue
-		}
-		for e, ratio := 1, factors[i].at(m, uint64(p.samples.primes[index])); e < len(series); e++ {
-			series[e] = trim(series[e]+mul(m, ratio, series[e-1]), m.M)
+			factor.mobius++
+		} else {
+			factor.ratios[i] = factors[i].at(m, uint64(p.samples.primes[index]))
 		}
 	}
+	return factor
 }
 
 // basis is for G, whose terms have at most d(i)·i^degree each.

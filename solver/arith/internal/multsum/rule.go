@@ -80,6 +80,25 @@ func (r *rule) holds(p uint64, value *big.Int) bool {
 	return r.x.Sign() == 0
 }
 
+// holdsUpTo returns holds for the primes up to x. It spares math/big if a word has room for their values.
+func (r *rule) holdsUpTo(x uint64) func(p uint64, value *big.Int) bool {
+	const room = 62 // bits, so that a difference fits too
+	if r.denominator.BitLen() > 1 || r.growth(x) >= room || r.modulus != nil && !r.modulus.IsInt64() {
+		return r.holds
+	}
+	return func(p uint64, value *big.Int) bool {
+		if value.BitLen() > room {
+			return r.holds(p, value)
+		}
+		var sum int64
+		for _, c := range slices.Backward(r.polynomials[r.classes.of(p)]) {
+			sum = sum*int64(p) + c.Int64()
+		}
+		sum -= value.Int64()
+		return sum == 0 || r.modulus != nil && sum%r.modulus.Int64() == 0
+	}
+}
+
 func (r *rule) degree() int { return len(r.polynomials[0]) - 1 }
 
 // growth is log₂ of a bound on the rule's values up to x. Beyond x, they grow no faster than x^degree.

@@ -69,8 +69,9 @@ func (s *samples) add(p uint64, value *big.Int) {
 	}
 }
 
-// series puts f at the powers of a prime into room, from the first power on and as far as either goes.
+// series puts f at 1 and the powers of a prime into room, as far as either goes.
 func (s *samples) series(m wide.Modulus, room []uint64, index int) []uint64 {
+	room[0] = min(1, m.M-1)
 	e := 1
 	for ; e < min(len(room), len(s.values)) && index < s.values[e].len(); e++ {
 		room[e] = s.values[e].residue(index, m)
@@ -117,13 +118,14 @@ func (s *samples) complete(m *work.Meter) error {
 	s.primes = slices.Grow(s.primes, more)
 	s.values[1].grow(more)
 	s.values[2].grow(more)
+	holds := s.rule.holdsUpTo(wide.Sqrt(s.n))
 	for p := range sieve.Primes(wide.Sqrt(s.n)) {
 		if p <= fitBound {
 			continue
 		}
-		value, err := s.check(p)
-		if err != nil {
-			return err
+		value := s.call(p, 1)
+		if !holds(p, value) {
+			return s.brokenAt(p)
 		}
 		if s.modulus != nil && !s.hasWordModulus() {
 			value = s.rule.at(p)
@@ -133,8 +135,8 @@ func (s *samples) complete(m *work.Meter) error {
 		}
 	}
 	for _, p := range spots(s.n) {
-		if _, err := s.check(p); err != nil {
-			return err
+		if !s.rule.holds(p, s.call(p, 1)) {
+			return s.brokenAt(p)
 		}
 	}
 	return m.Err()
@@ -174,14 +176,10 @@ func spots(n uint64) (primes []uint64) {
 	return primes
 }
 
-// check is call for a prime that must follow the rule.
-func (s *samples) check(p uint64) (*big.Int, error) {
-	value := s.call(p, 1)
-	if !s.rule.holds(p, value) {
-		return nil, fmt.Errorf("f(p, 1) must be a polynomial in p, on each residue class of a small modulus; it is %s from %d to %d, but that fails at p = %d",
-			s.rule.describe(p), exceptionBound, fitBound, p)
-	}
-	return value, nil
+// brokenAt is the error for a prime past the fitted ones that does not follow the rule.
+func (s *samples) brokenAt(p uint64) error {
+	return fmt.Errorf("f(p, 1) must be a polynomial in p, on each residue class of a small modulus; it is %s from %d to %d, but that fails at p = %d",
+		s.rule.describe(p), exceptionBound, fitBound, p)
 }
 
 // sumBits bounds the size of the sum by Rankin's trick: for any s, Σ |f(i)| is at

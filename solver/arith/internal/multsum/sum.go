@@ -32,8 +32,8 @@ type method interface {
 	exceptions() []int
 	// support has bit e set unless h(p^e) is known to be 0, for a prime up to fitBound.
 	support(index int) uint64
-	// series sets g at a prime's powers, from the first on. Any thread may call it.
-	series(m wide.Modulus, series []uint64, index int)
+	// eulerFactor is g's at a prime. Any thread may call it.
+	eulerFactor(m wide.Modulus, index int) eulerFactor
 	// sums returns G at falling quotients of n, exactly or by f's modulus. It must not read f's values, which are still being taken.
 	sums(meter *work.Meter, xs []uint64) (crt.List, error)
 	cost() float64

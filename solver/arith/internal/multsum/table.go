@@ -9,7 +9,7 @@ import (
 // maxSeries is the most terms of a series at a prime: its values at 1, p, p² and so on.
 const maxSeries = 64
 
-// tabulate lists a multiplicative function up to n, given how to fill its series from the second term on.
+// tabulate lists a multiplicative function up to n, given how to fill its series at a prime.
 func tabulate(m wide.Modulus, n uint64, primes []uint32, fill func(series []uint64, index int)) []uint64 {
 	values := make([]uint64, n+1)
 	values[1] = 1 % m.M

@@ -133,18 +133,9 @@ func (w *walk) sum(meter *work.Meter, m wide.Modulus, atPoints crt.List) uint64 
 
 // findH divides f's series at each prime by g's, and then finds the weights.
 func (t *modularWalk) findH(meter *work.Meter) {
-	divide := func(index int, room *[2][maxSeries]uint64) []uint64 {
-		h := t.series(t.m, room[0][:], index)
-		g := room[1][:len(h)]
-		t.method.series(t.m, g, index)
-		for e := 1; e < len(h); e++ {
-			h[e] = t.m.Sub(h[e], g[e])
-			for j := 1; j < e; j++ {
-				if h[j] != 0 {
-					h[e] = t.m.Sub(h[e], mul(t.m, h[j], g[e-j]))
-				}
-			}
-		}
+	divide := func(index int) []uint64 {
+		h := t.series(t.m, make([]uint64, len(t.values)), index)
+		t.method.eulerFactor(t.m, index).divide(t.m, h)
 		return h
 	}
 	t.h = make([][]uint64, len(t.values))
@@ -152,14 +143,17 @@ func (t *modularWalk) findH(meter *work.Meter) {
 		t.h[e] = make([]uint64, t.values[e].len())
 	}
 	inPieces(meter, 0, len(t.h[2]), func(index, end int) {
-		for room := new([2][maxSeries]uint64); index < end; index++ {
-			for e, h := range divide(index, room)[2:] {
+		for ; index < min(end, len(t.h[3])); index++ {
+			for e, h := range divide(index)[2:] {
 				t.h[e+2][index] = h
 			}
 		}
+		for ; index < end; index++ { // nearly all primes have no cube, and h(p) is 0
+			t.h[2][index] = t.m.Sub(t.values[2].residue(index, t.m), t.method.eulerFactor(t.m, index).square(t.m))
+		}
 	})
 	for _, index := range t.walk.special {
-		h := divide(index, new([2][maxSeries]uint64))
+		h := divide(index)
 		t.special = append(t.special, h)
 		for e := 2; e < len(h); e++ {
 			t.h[e][index] = 0
@@ -183,7 +177,7 @@ func (t *modularWalk) findH(meter *work.Meter) {
 // fillTable tabulates G, and puts the special primes in. Before each goes in, it sums
 // the terms that a power of that prime takes from a node to the table. It returns their total.
 func (t *modularWalk) fillTable(meter *work.Meter) uint64 {
-	values := tabulate(t.m, t.limit, t.primes, func(series []uint64, index int) { t.method.series(t.m, series, index) })
+	values := tabulate(t.m, t.limit, t.primes, func(series []uint64, index int) { t.method.eulerFactor(t.m, index).expand(t.m, series) })
 	t.table = make([]uint64, len(values))
 	var sum dot
 	for j, index := range t.walk.special {
