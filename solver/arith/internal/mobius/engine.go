@@ -28,7 +28,7 @@ type engine struct {
 	lastK, lastUnpaired uint64
 	termSlope           float64 // what a term costs more, for each unit of its quotient
 
-	// The wanted k, each with x = N/k.
+	// The wanted k within the extent, each with x = N/k.
 	k      []uint32
 	xFloat []float64 // x + ½, exact if x < floatLimit
 	xWide  []uint64  // x modulo 2^64, for the first k, where it is not
@@ -56,9 +56,10 @@ func newEngine(m *work.Meter, p Plan, reach extent, wanted func(k uint64) bool) 
 	if e.lists, err = newLists(m, e.primes, reach.cells); err != nil {
 		return nil, err
 	}
-	e.k, e.xFloat, e.rank = make([]uint32, 0, reach.k), make([]float64, 0, reach.k), make([]int32, reach.k+1)
-	e.v = make([]uint64, 0, min(reach.k, e.lastUnpaired))
-	for k := uint64(1); k <= reach.k && (k%pollEvery != 0 || m.Add(0)); k++ {
+	count := reach.last - min(reach.after, reach.last)
+	e.k, e.xFloat, e.rank = make([]uint32, 0, count), make([]float64, 0, count), make([]int32, reach.last+1)
+	e.v = make([]uint64, 0, min(count, e.lastUnpaired))
+	for k := reach.after + 1; k <= reach.last && (k%pollEvery != 0 || m.Add(0)); k++ {
 		if wanted == nil || wanted(k) {
 			x := e.n.quotient(k)
 			e.k, e.xFloat = append(e.k, uint32(k)), append(e.xFloat, x.float()+0.5)

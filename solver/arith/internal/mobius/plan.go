@@ -140,19 +140,20 @@ func (p Plan) trimmed(j Job) Job {
 
 // An extent is how far some jobs read the tables.
 type extent struct {
-	k     uint64
-	cells uint64 // of the lists
+	after, last uint64 // of k
+	cells       uint64 // of the lists
 }
 
 func (p Plan) extent(jobs []Job) (x extent) {
 	most := uint64(0)
+	x.after = p.top()
 	for _, j := range jobs { // n is at most its quotient, √(N/k), and kn/k
 		k := j.After + 1
 		most = max(most, min(j.End*sieve.CellSpan, p.n.quotient(k).sqrt(), p.above(j.First)/k))
 		if j.First == 0 {
 			most = max(most, p.top()/k, p.Step*j.Last)
 		}
-		x.k = max(x.k, p.trimmed(j).Last)
+		x.after, x.last = min(x.after, j.After), max(x.last, p.trimmed(j).Last)
 	}
 	x.cells = min(p.Listed, most/sieve.CellSpan+1)
 	return x

@@ -132,7 +132,7 @@ func (s *Stream) Finish(ctx context.Context, label string, p Plan, from State, r
 
 func (s *Stream) finish(m *work.Meter, p Plan, state State, reached func(State)) (*big.Int, error) {
 	jobs, x := state.Left, p.extent(state.Left)
-	f := invert(s.q, s.skip, x.k+1, m.Err)
+	f := invert(s.q, s.skip, x.last+1, m.Err)
 	e, err := newEngine(m, p, x, func(k uint64) bool { return f[k] != 0 })
 	if err != nil {
 		return nil, err
