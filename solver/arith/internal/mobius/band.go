@@ -45,7 +45,7 @@ func (b *band) columns() iter.Seq[column] {
 		}
 		first, _ := b.row(b.end - 1)
 		_, end := b.row(b.turn)
-		for i := first; i < end; i++ {
+		for i := end - 1; i >= first; i-- { // so that k rises, as prefetching expects
 			n, top := uint64(b.list.values[i]), uint64(len(b.rank)-1)
 			lo := max(b.turn, int(b.rank[min(b.after/n, top)]))
 			y := b.n.quotient(n)

@@ -47,9 +47,9 @@ func (w *worker) addNear(j Job, s *sieve.Segment) {
 
 func (w *worker) addNearRows(b *band) bool {
 	var lo, hi [tileRows]int
-	for first := b.first; first < b.turn; {
-		rows := min(tileRows, b.turn-first)
-		terms := 0
+	for end := b.turn; end > b.first; end -= tileRows { // so that n rises, as prefetching expects
+		first := max(b.first, end-tileRows)
+		rows, terms := end-first, 0
 		for r := range rows {
 			lo[r], hi[r] = b.row(first + r)
 			terms += hi[r] - lo[r]
@@ -61,7 +61,7 @@ func (w *worker) addNearRows(b *band) bool {
 			length = tileLength
 		}
 		for start := lo[rows-1]; start < hi[0]; start += length {
-			for r := range rows {
+			for r := rows - 1; r >= 0; r-- {
 				if from, to := max(lo[r], start), min(hi[r], start+length); from < to {
 					w.sums[first+r] += w.sumRow(first+r, b.list, from, to)
 				}
@@ -70,7 +70,6 @@ func (w *worker) addNearRows(b *band) bool {
 		if !w.meterTerms(terms) {
 			return false
 		}
-		first += rows
 	}
 	return true
 }

@@ -8,6 +8,9 @@
 // by 2^−33, which floatLimit's margin allows for n < 2^30, with x or r halved.
 #define EXPONENT 0x41300000
 
+// Rows and columns are too short for the processor to see what comes next.
+#define AHEAD 1024
+
 // SETUP takes a window or block in DI, and leaves there the entries' address less EXPONENT entries.
 #define SETUP(entries, size) \
 	ADDQ $entries, DI         \
@@ -74,6 +77,7 @@ TEXT ·sumRowAVX2(SB), NOSPLIT, $0-56
 	PCALIGN      $32
 
 eight:
+	PREFETCHT0 AHEAD(SI)
 	INDICES
 	SUM(R8)
 	SUM(R9)
@@ -118,6 +122,7 @@ TEXT ·guessRowAVX2(SB), NOSPLIT, $0-60
 	PCALIGN      $32
 
 eight:
+	PREFETCHT0 AHEAD(SI)
 	PRODUCTS
 	VPMINUD Y2, Y4, Y4
 	VPMINUD Y3, Y4, Y4
@@ -227,6 +232,8 @@ TEXT ·addColumnAVX2(SB), NOSPLIT, $0-72
 	PCALIGN      $32
 
 eight:
+	PREFETCHT0 AHEAD(SI)
+	PREFETCHT0 AHEAD(BX)
 	INDICES
 	ADD(R8, 0)
 	ADD(R9, 16)
