@@ -13,15 +13,15 @@ import (
 // Estimated cycles, which balance the jobs and drive the progress reports. They are
 // fitted to jobs of sums from 1e14 to 1e21, and grow where the caches run out.
 const (
-	sieveCost    = 0.7 // for each integer sieved, and 1 more for each sieveGrowth in its cube root
+	sieveCost    = 0.6 // for each integer sieved, and 1 more for each sieveGrowth in its cube root
 	sieveGrowth  = 12000
 	nearCost     = 7   // more, for each near integer
 	repeatCost   = 1.5 // for each near integer that another job has sieved too
-	farCost      = 70  // for each far value of kn with its terms, and 1 more for each farGrowth in its root
+	farCost      = 90  // for each far value of kn with its terms, and 1 more for each farGrowth in its root
 	farGrowth    = 1600
 	termCost     = 1.5 // for a near term, and 1 more for each termGrowth in its quotient over the least of all
 	pairCost     = 1.3 // and 1 more for each pairGrowth in its k over the first with pairs
-	pairGrowth   = 14
+	pairGrowth   = 10
 	wideCost     = 3.4 // more, for a pair whose y is past floatLimit
 	unlistedCost = 30  // more, for a term whose n is past the lists
 	jobCost      = 20  // for each k of each job
@@ -65,8 +65,10 @@ func (p Plan) termCycles(cell, last uint64) int64 {
 		return 0
 	}
 	first := max(1, p.unpaired())
-	terms, scaled := p.terms(min(cell, p.Near)*sieve.CellSpan, first, last)
-	tenths := 10*termCost*terms + 10*scaled/p.termGrowth()
+	q := min(cell, p.Near) * sieve.CellSpan
+	terms, scaled := p.terms(q, first, last)
+	_, unpaired := p.terms(q, first, min(first, last))
+	tenths := 10*termCost*terms + (15*scaled-5*min(scaled, unpaired))/p.termGrowth() // the other k go by columns, which cost more
 	if p.Step > 0 {
 		// Each k has ln(v/rowLimit)·N/k² pairs (n, g), of which 1 in 55 are rough and of one sign.
 		pairs, widePairs := 3*p.logTail(first, last)/110, 2*p.logTail(wide.Sqrt(floatLimit/p.Step), last)/55
