@@ -35,7 +35,7 @@ func benchShards(w io.Writer, dir string, power, shards, rounds int) error {
 			least[i] = min(least[i], each[i])
 		}
 	}
-	_, _ = fmt.Fprintf(w, "\nAt their best the shards took %.2f s, and the slowest %s the mean.\n", least, slowestToMean(least))
+	_, _ = fmt.Fprintf(w, "\nWith each shard at its best, the slowest took %s the mean.\n", slowestToMean(least))
 	return benchCheckpoints(w, dir, power)
 }
 

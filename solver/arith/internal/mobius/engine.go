@@ -53,7 +53,7 @@ const pollEvery = 1 << 14
 func newEngine(m *work.Meter, p Plan, reach extent, wanted func(k uint64) bool) (e *engine, err error) {
 	e = &engine{Plan: p, meter: m, primes: sieve.New(p.Sieved), lastK: p.top(), lastUnpaired: p.unpaired()}
 	e.termSlope = math.Sqrt(float64(e.lastUnpaired)/(p.n.float()+1)) / float64(p.termGrowth())
-	if e.lists, err = newLists(m, e.primes, reach.cells); err != nil {
+	if e.lists, err = newLists(m, e.primes, reach); err != nil {
 		return nil, err
 	}
 	count := reach.last - min(reach.after, reach.last)
@@ -61,13 +61,15 @@ func newEngine(m *work.Meter, p Plan, reach extent, wanted func(k uint64) bool) 
 	e.v = make([]uint64, 0, min(count, e.lastUnpaired))
 	for k := reach.after + 1; k <= reach.last && (k%pollEvery != 0 || m.Add(0)); k++ {
 		if wanted == nil || wanted(k) {
-			x := e.n.quotient(k)
-			e.k, e.xFloat = append(e.k, uint32(k)), append(e.xFloat, x.float()+0.5)
-			if x.hi > 0 || x.lo >= floatLimit {
-				e.xWide = append(e.xWide, x.lo)
-			}
+			e.k = append(e.k, uint32(k))
 			if k <= e.lastUnpaired {
-				e.v = append(e.v, x.sqrt())
+				e.v = append(e.v, e.n.quotient(k).sqrt())
+			}
+			if reach.near {
+				x := e.n.quotient(k)
+				if e.xFloat = append(e.xFloat, x.float()+0.5); x.hi > 0 || x.lo >= floatLimit {
+					e.xWide = append(e.xWide, x.lo)
+				}
 			}
 		}
 		e.rank[k] = int32(len(e.k))

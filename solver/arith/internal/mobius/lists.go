@@ -32,9 +32,9 @@ func (l *list) rank(n uint64) int {
 // last is the number before the limit.
 func (l *list) last() uint64 { return uint64(len(l.cells))*sieve.CellSpan - 1 }
 
-// newLists returns the lists for μ = 1, −1 and 0 in the given number of cells.
-func newLists(m *work.Meter, s *sieve.Sieve, cells uint64) (*[3]list, error) {
-	lists := &[3]list{{mu: 1}, {mu: -1}, {mu: 0}}
+// newLists returns the lists for μ = 1, −1 and 0 to the given extent.
+func newLists(m *work.Meter, s *sieve.Sieve, reach extent) (*[3]list, error) {
+	lists, cells := &[3]list{{mu: 1}, {mu: -1}, {mu: 0}}, reach.cells
 	var sizes [3]int
 	for i := range lists {
 		lists[i].cells = make([]listCell, 0, cells)
@@ -54,7 +54,9 @@ func newLists(m *work.Meter, s *sieve.Sieve, cells uint64) (*[3]list, error) {
 	for i := range lists {
 		l := &lists[i]
 		l.share = float64(sizes[i]) / float64(cells*sieve.CellSpan)
-		l.values, l.inverse = make([]uint32, sizes[i]), make([]float64, sizes[i])
+		if l.values = make([]uint32, sizes[i]); reach.near {
+			l.inverse = make([]float64, sizes[i])
+		}
 	}
 	const piece = 4096 // cells
 	return lists, m.Each(m.Threads(), int(cells+piece-1)/piece, func(_, i int) {
@@ -73,8 +75,7 @@ func (l *list) fill(first, end uint64) {
 			i++
 		}
 	}
-	inverse := l.inverse[start:i]
-	for j, n := range values[start:i] {
-		inverse[j] = 1 / float64(n)
+	for j, inverse := start, l.inverse; j < min(i, len(inverse)); j++ {
+		inverse[j] = 1 / float64(values[j])
 	}
 }

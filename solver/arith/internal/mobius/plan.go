@@ -142,6 +142,7 @@ func (p Plan) trimmed(j Job) Job {
 type extent struct {
 	after, last uint64 // of k
 	cells       uint64 // of the lists
+	near        bool   // far jobs read no floats
 }
 
 func (p Plan) extent(jobs []Job) (x extent) {
@@ -154,6 +155,7 @@ func (p Plan) extent(jobs []Job) (x extent) {
 			most = max(most, p.top()/k, p.Step*j.Last)
 		}
 		x.after, x.last = min(x.after, j.After), max(x.last, p.trimmed(j).Last)
+		x.near = x.near || j.First < p.Near
 	}
 	x.cells = min(p.Listed, most/sieve.CellSpan+1)
 	return x
