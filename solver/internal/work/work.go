@@ -14,8 +14,10 @@ import (
 const (
 	// brief is the work, in cycles, that is worth neither a report nor a thread.
 	brief = 4e6
-	// steps is the most reports that a computation makes.
+	// steps is how finely progress is reported.
 	steps = 1000
+	// noticeable is the work after which there is a report, though no step is done.
+	noticeable = 1e8
 )
 
 // A Meter follows one computation. Work is measured in estimated processor cycles.
@@ -25,8 +27,8 @@ type Meter struct {
 	expected float64
 	done     atomic.Int64
 
-	mu       sync.Mutex // keeps reports in order
-	reported atomic.Int64
+	mu       sync.Mutex   // keeps reports in order
+	nextStep atomic.Int64 // the least that has not been reported
 }
 
 // NewMeter returns a meter for the expected work. The caller must Close it.
@@ -39,7 +41,7 @@ func NewMeter(ctx context.Context, label string, expected float64) *Meter {
 func (m *Meter) Add(cycles float64) bool {
 	if m.expected > brief {
 		done := float64(m.done.Add(int64(cycles)))
-		if step := min(int64(steps*done/m.expected), steps-1); step > m.reported.Load() {
+		if step := min(int64(steps*done/m.expected), steps-1); step >= m.nextStep.Load() && (step > 0 || done > noticeable) {
 			m.report(step)
 		}
 	}
@@ -49,8 +51,8 @@ func (m *Meter) Add(cycles float64) bool {
 func (m *Meter) report(step int64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if step > m.reported.Load() {
-		m.reported.Store(step)
+	if step >= m.nextStep.Load() {
+		m.nextStep.Store(step + 1)
 		progress.From(m.ctx)(m.label, float64(step)/steps)
 	}
 }
@@ -60,7 +62,7 @@ func (m *Meter) Err() error { return m.ctx.Err() }
 
 // Close makes the last report.
 func (m *Meter) Close() {
-	if m.reported.Load() > 0 {
+	if m.nextStep.Load() > 0 {
 		m.report(steps)
 	}
 }
