@@ -1,8 +1,9 @@
 package multsum
 
 import (
+	"math"
 	"math/big"
-	"slices"
+	"math/bits"
 
 	"github.com/bezout-lab/bezout/solver/internal/wide"
 )
@@ -19,10 +20,15 @@ type entry uint64
 
 func (c *column) len() int { return len(c.entries) }
 
-// grow makes room for more integers, if they are as long as the last.
-func (c *column) grow(more int) {
-	last, _ := c.get(c.len() - 1)
-	c.words, c.entries = slices.Grow(c.words, more*len(last)), slices.Grow(c.entries, more)
+// wordsFor estimates the words of more integers, which are up to so many times as long as the last.
+func (c *column) wordsFor(more int, longer float64) int {
+	return more * int(math.Ceil(longer*float64(c.at(c.len()-1).BitLen())/bits.UintSize))
+}
+
+// grow makes room. Unlike slices.Grow, make leaves the memory untouched until it is used.
+func (c *column) grow(entries, words int) {
+	c.entries = append(make([]entry, 0, len(c.entries)+entries), c.entries...)
+	c.words = append(make([]big.Word, 0, len(c.words)+words), c.words...)
 }
 
 func (c *column) append(z *big.Int) {

@@ -2,8 +2,10 @@ package multsum
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"math/big"
 	"math/rand/v2"
 	"runtime"
@@ -272,6 +274,26 @@ func TestRuleIsCheckedInFull(t *testing.T) {
 			if got, err := Sum(t.Context(), 5e9, f, modulus); err == nil || !strings.HasSuffix(err.Error(), "p = 70001") {
 				t.Errorf("off by 2^%d modulo %v: got %v, %v", shift, modulus, got, err)
 			}
+		}
+	}
+}
+
+// Either would fill the memory before its last value was taken.
+func TestHugeValuesAreRefusedEarly(t *testing.T) {
+	for name, bitsAtSquare := range map[string]func(p uint64) uint{
+		"2^p":   func(p uint64) uint { return uint(p) },
+		"p^600": func(p uint64) uint { return uint(600 * math.Log2(float64(p))) },
+	} {
+		_, err := Sum(t.Context(), 1e16, func(z *big.Int, p uint64, e int) {
+			if p > fitBound {
+				t.Fatalf("%s was called at %d", name, p)
+			}
+			if z.SetInt64(1); e == 2 {
+				z.Lsh(z, bitsAtSquare(p))
+			}
+		}, nil)
+		if !errors.Is(err, errTooLarge) {
+			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }

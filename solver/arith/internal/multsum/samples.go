@@ -105,6 +105,27 @@ func (s *samples) liftValues() {
 	s.values[1] = lifted
 }
 
+// reserve makes room for the rest of f's values, unless those so far show that they are too large.
+func (s *samples) reserve() error {
+	if _, err := s.basis(); err != nil {
+		return err
+	}
+	root := math.Sqrt(float64(s.n))
+	more := max(0, int(root/(math.Log(root)-1.1))-len(s.primes)) // at least the primes to come
+	longer := math.Log(root) / math.Log(fitBound)
+	if s.hasWordModulus() {
+		longer = 1
+	}
+	atPrimes, atSquares := s.values[1].wordsFor(more, longer), s.values[2].wordsFor(more, longer)
+	if 8*float64(atPrimes+atSquares) > maxBytes {
+		return errTooLarge
+	}
+	s.primes = slices.Grow(s.primes, more)
+	s.values[1].grow(more, atPrimes)
+	s.values[2].grow(more, atSquares)
+	return nil
+}
+
 func (s *samples) completeCost() float64 {
 	root := math.Sqrt(float64(s.n))
 	return 2 * callCost * root / math.Log(root)
@@ -113,11 +134,6 @@ func (s *samples) completeCost() float64 {
 // complete takes f at the other primes up to √n and their powers. It checks the rule
 // at those primes, and at some up to n.
 func (s *samples) complete(m *work.Meter) error {
-	root := math.Sqrt(float64(s.n))
-	more := max(0, int(root/(math.Log(root)-1.1))-len(s.primes)) // at least the primes to come
-	s.primes = slices.Grow(s.primes, more)
-	s.values[1].grow(more)
-	s.values[2].grow(more)
 	holds := s.rule.holdsUpTo(wide.Sqrt(s.n))
 	for p := range sieve.Primes(wide.Sqrt(s.n)) {
 		if p <= fitBound {

@@ -99,6 +99,9 @@ func (s *samples) fitsLane(degree int) bool {
 
 // sumBy lets other threads sum g while this one takes the rest of f's values.
 func (s *samples) sumBy(ctx context.Context, method method) (*big.Int, error) {
+	if err := s.reserve(); err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	meter := work.NewMeter(ctx, "multSum", s.completeCost()+method.cost()+2*walkCost*math.Sqrt(float64(s.n)))
 	var (
