@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"strings"
 	"testing"
@@ -165,9 +166,14 @@ func TestRecursionGoesDeepInBothTiers(t *testing.T) {
 func TestAWildPointerEndsOnlyTheCell(t *testing.T) {
 	const wild, message = "*(*int)(unsafe.Add(nil, 1<<44))", "panic: runtime error: invalid memory address or nil pointer dereference"
 	newTypistWith(t, Options{Tier: engine.Never}).expect(wild, "error: cell 1:1:1: "+message+".*")
-	if runtime.GOARCH == "amd64" { // on arm64 it ends the process
-		u := newTypistWith(t, Options{Tier: engine.AtOnce})
-		u.expect("func read(p *int) int { for range 3 { *p++ }; return *p }; var f = read; f((*int)(unsafe.Add(nil, 1<<44)))", "error: .*"+message+".*")
-		u.expect("f(new(1))", "4")
+	u := newTypistWith(t, Options{Tier: engine.AtOnce})
+	u.enter(`func read(p *int) int { for range 3 { *p++ }; return *p }
+		func late(p *int, n int) int { if n == 0 { runtime.GC(); return 0 }; k := late(new(n), n-1); return k + *p }
+		var f = read`)
+	for _, call := range []string{"f(%s)", "late(%s, 300)"} {
+		code := fmt.Sprintf(call, "(*int)(unsafe.Add(nil, 1<<44))")
+		u.expect(code, "error: .*"+message+".*")
+		u.expect("func() { defer func() { runtime.GC(); fmt.Print(recover() != nil) }(); "+code+" }()", "true")
 	}
+	u.expect("f(new(1))", "4")
 }

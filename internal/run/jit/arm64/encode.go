@@ -27,7 +27,7 @@ var Arch = &machine.Arch{
 	Ints: span(0, 16), Floats: span(machine.FirstFloat, 16), Closure: closure, Goroutine: goroutine, SP: sp, FramePointer: 29,
 	General: append(span(0, 16), span(19, 7)...), Floating: span(machine.FirstFloat, 16),
 	Temps: [2]reg{temp, operand}, Target: 25,
-	Link: 16, EntryBytes: 16, TrampolineBytes: 32, TrampolineArgs: 8,
+	Link: 16, LinkRegister: link, EntryBytes: 16, TrampolineBytes: 32, TrampolineArgs: 8,
 	New: func() machine.Assembler { return new(assembler) },
 }
 

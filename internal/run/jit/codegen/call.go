@@ -97,6 +97,7 @@ func (g *generator) call(v *ssa.Value, rest []*ssa.Value) []*ssa.Value {
 		g.pass(v.Args[1:], callee.Params, base, closure)
 		g.callTrampoline(t, g.frame.bytes(), callee.Site)
 	}
+	g.poseAfterCall()
 	g.state, g.pinned = state{ready: true}, 0
 	return g.receive(rest, ssa.Result, callee.Results, base)
 }

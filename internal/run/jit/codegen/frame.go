@@ -111,7 +111,15 @@ func (g *generator) pose(address uintptr) {
 	g.a.Store(machine.Word, machine.At(g.arch.SP, 0), machine.Constant(int64(address)))
 	if g.arch.Link > 0 {
 		link, _ := stack.StandInFor(0, g.arch.Link)
-		g.a.Store(machine.Word, machine.At(g.arch.SP, g.arch.Link), machine.Constant(int64(link.Address)))
+		g.a.Constant(g.arch.LinkRegister, int64(link.Address))
+		g.a.Store(machine.Word, machine.At(g.arch.SP, g.arch.Link), machine.In(g.arch.LinkRegister))
+	}
+}
+
+// poseAfterCall restores the link register. A fault in generated code is a panic, and not fatal, only if that leads to Go.
+func (g *generator) poseAfterCall() {
+	if g.arch.Link > 0 {
+		g.a.Load(machine.Word, g.arch.LinkRegister, machine.At(g.arch.SP, g.arch.Link))
 	}
 }
 

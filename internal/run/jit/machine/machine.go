@@ -154,6 +154,8 @@ type Arch struct {
 
 	// Link is the size of the link at the bottom of a frame, if there is one; see package stack.
 	Link int
+	// LinkRegister is where a call then leaves its return address.
+	LinkRegister Reg
 	// Pushed is how much a call itself puts on the stack.
 	Pushed int
 	// EntryBytes is the length of what Entry writes.
