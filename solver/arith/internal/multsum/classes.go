@@ -3,6 +3,7 @@ package multsum
 import (
 	"slices"
 
+	"github.com/bezout-lab/bezout/solver/internal/factor"
 	"github.com/bezout-lab/bezout/solver/internal/wide"
 )
 
@@ -61,8 +62,12 @@ func (c *classes) characters() [][]int {
 // areReal reports whether every character has only the values ±1.
 func (c *classes) areReal() bool { return 24%c.modulus == 0 }
 
-// roots lists the powers of the root of unity for the characters. Unless they
-// areReal, m must be a prime that has it.
+// hasRoots reports whether the characters' values can be found modulo an odd m.
+func (c *classes) hasRoots(m uint64) bool {
+	return c.areReal() || (m-1)%uint64(c.count()) == 0 && factor.IsPrimeWord(m)
+}
+
+// roots lists the powers of the root of unity for the characters, where hasRoots.
 func (c *classes) roots(m wide.Modulus) []uint64 {
 	order := uint64(c.count())
 	powers := slices.Repeat([]uint64{1 % m.M}, c.count())

@@ -84,7 +84,7 @@ func (g *general) addTerm(degree int, direct bool) {
 	}
 	size := wide.Log2(slices.MaxFunc(coefficients, (*big.Int).CmpAbs)) + primeSumBits(g.n, degree)
 	basis := crt.NewWithRoots(lanes.Bits, size, uint64(max(2, c.count())))
-	if direct && c.areReal() {
+	if direct && c.hasRoots(g.samples.modulus.Uint64()) {
 		basis = crt.Of(g.samples.modulus.Uint64())
 	}
 	term.tails, g.terms = basis.NewList(int(g.large)+1), append(g.terms, term)

@@ -232,6 +232,20 @@ func TestFractionalCoefficients(t *testing.T) {
 	}
 }
 
+// 998244353 and 17 have the roots of unity for these characters. 1e9 + 7 has not, and 33 is no prime.
+func TestComplexCharactersWithAnyModulus(t *testing.T) {
+	const n = 70000
+	for _, name := range []string{"p mod 5", "p mod 16"} {
+		sum := plainSum(n, functions[name].f)
+		for _, m := range []int64{998244353, 17, 1e9 + 7, 33} {
+			want := new(big.Int).Mod(sum, big.NewInt(m))
+			if got, err := Sum(t.Context(), n, functions[name].f, big.NewInt(m)); err != nil || got.Cmp(want) != 0 {
+				t.Errorf("%s modulo %d: got %v, %v, want %v", name, m, got, err, want)
+			}
+		}
+	}
+}
+
 func TestRuleModuloAPowerOfTenIsTheSmallOne(t *testing.T) {
 	s, _ := newSamples(t.Context(), 1e6, functions["p² − 3p + e"].f, big.NewInt(1e9))
 	if r, err := s.infer(t.Context()); err != nil || r.describe(17) != "p^2 - 3·p + 1" {
