@@ -285,3 +285,31 @@ func BenchmarkTotients(b *testing.B) {
 		}
 	}
 }
+
+// This estimates a sum that is too long to run, from evenly spaced shards that share one set of tables.
+func BenchmarkShards(b *testing.B) {
+	const count, sample = 40_000, 32
+	n, _ := big.NewFloat(*checkedN).Int(nil)
+	p, m := Totients.Plan(n, 0), work.NewMeter(b.Context(), "", 0)
+	shards, reach := p.Shards(count), p.extent(p.whole())
+	b.ResetTimer()
+	f := invert(Totients.q, nil, reach.last+1, m.Err)
+	e, err := newEngine(m, p, reach, nil)
+	if err != nil {
+		b.Fatal(err)
+	}
+	w := &worker{engine: e, sieve: e.primes.Fork(), sums: slices.Repeat([]int64{0}, len(e.k))}
+	tables, times := b.Elapsed(), make([]float64, sample)
+	for i := range times {
+		start := b.Elapsed()
+		for _, j := range shards[(2*i+1)*count/(2*sample)] {
+			Totients.value(w, p.trimmed(j), f)
+		}
+		times[i] = (b.Elapsed() - start).Seconds()
+	}
+	mean := (b.Elapsed() - tables).Seconds() / sample
+	b.Logf("%.2f s", times)
+	b.ReportMetric(tables.Seconds(), "s/tables")
+	b.ReportMetric(mean*count/3600, "hours/sum")
+	b.ReportMetric(slices.Max(times)/mean, "slowest/mean")
+}

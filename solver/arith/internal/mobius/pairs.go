@@ -12,7 +12,7 @@ import (
 //	Σ_{a<k≤b} f(k)·T(y/k) = T(y/b)·G(b) + Σ_{y/b<g≤y/(a+1)} t(g)·G(y/g),
 //
 // with G(k) = F(k) − F(a), at one lookup for each pair (n, g). That saves a third
-// of the lookups, and makes a large K cheap, which halves the sieve.
+// of the lookups, and makes a large K cheap, which more than halves the sieve.
 
 // A block tabulates F for a short range of k, which fits the second-level cache and is read in
 // order. A shorter one would bring the lists from memory anew for each n.

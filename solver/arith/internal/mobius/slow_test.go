@@ -19,20 +19,21 @@ var (
 )
 
 // A slowSum finds the values of the totient sum's jobs from their definition, with
-// no floats, windows, lists or wheel sieve, and with nothing allowed to overflow.
+// no reciprocals, windows, lists, pairs or wheel sieve, and with nothing allowed to overflow.
 type slowSum struct {
 	n            *big.Int
+	words        size
 	listed, step uint64
 	phi          []uint32 // up to K
 	primes       []uint64
 	counts       [sieve.Primorial]uint64
 	gaps         [sieve.Primorial]uint8 // to the next rough number
-	mobius       map[uint64][]int8      // by block
+	mobius       [1 << 11][]int8        // by block
 	sums         []int32                // M′, as far as it was needed
 }
 
 func newSlowSum(n *big.Int, l Limits) *slowSum {
-	s := &slowSum{n: n, listed: l.Listed * sieve.CellSpan, step: l.Step, mobius: map[uint64][]int8{}, sums: []int32{0}}
+	s := &slowSum{n: n, words: sizeOf(n), listed: l.Listed * sieve.CellSpan, step: l.Step, sums: []int32{0}}
 	s.primes = slices.Collect(sieve.Primes(wide.Sqrt(l.Sieved*sieve.CellSpan + 1<<21)))
 	s.phi = make([]uint32, quo(n, l.Sieved*sieve.CellSpan).Uint64()+1)
 	for d := 1; d < len(s.phi); d++ {
@@ -113,8 +114,9 @@ func (s *slowSum) value(j Job) *big.Int {
 			sum.Add(sum, s.weighted(lo, sums))
 		}
 		for k := j.After + 1; k <= j.Last; k++ {
-			terms := s.terms(k, lo, sums)
-			sum.Sub(sum, terms.Mul(terms, big.NewInt(int64(s.phi[k]))))
+			if terms := s.terms(k, lo, sums); terms != (wide.Sum{}) {
+				sum.Sub(sum, new(big.Int).Mul(terms.Big(), big.NewInt(int64(s.phi[k]))))
+			}
 		}
 	}
 	return sum
@@ -143,11 +145,13 @@ func (s *slowSum) weighted(lo uint64, sums []int32) *big.Int {
 }
 
 // terms is a block's share of −M′(x) for x = N/k, as the package's comment writes it.
-func (s *slowSum) terms(k, lo uint64, sums []int32) *big.Int {
-	x, hi := quo(s.n, k), lo+uint64(len(sums)-1)
-	low, high := new(big.Int).SetUint64(1<<64-1), new(big.Int).Rsh(x, 64).Uint64()
-	words, v := [2]uint64{high, low.And(low, x).Uint64()}, new(big.Int).Sqrt(x).Uint64()
-	over := func(d uint64) uint64 { q, _ := bits.Div64(words[0], words[1], d); return q }
+func (s *slowSum) terms(k, lo uint64, sums []int32) wide.Sum {
+	low, _ := bits.Div64(s.words.hi%k, s.words.lo, k)
+	high, v, hi := s.words.hi/k, wide.Sqrt(low), lo+uint64(len(sums)-1)
+	if high > 0 {
+		v = new(big.Int).Sqrt(quo(s.n, k)).Uint64()
+	}
+	over := func(d uint64) uint64 { q, _ := bits.Div64(high, low, d); return q }
 	upTo := func(y uint64) int64 { return int64(sums[min(max(y+1, lo), hi)-lo]) }
 
 	substituted := s.count(uint64(len(s.phi)-1) / k)
@@ -172,16 +176,15 @@ func (s *slowSum) terms(k, lo uint64, sums []int32) *big.Int {
 	for n := max(lo, s.listed); n < hi && n <= v; n++ {
 		sum = sum.PlusScaled(s.count(over(n)), upTo(n)-upTo(n-1))
 	}
-	total := sum.Big()
 	if lo == 0 {
-		total.Sub(total, big.NewInt(1))
+		sum = sum.Plus(-1)
 		for n := uint64(1); k*n < uint64(len(s.phi)); n = s.next(n) {
-			turns, rest := new(big.Int).QuoRem(quo(x, n), big.NewInt(sieve.Primorial), new(big.Int))
-			turns.Mul(turns, big.NewInt(int64(s.count(sieve.Primorial)))).Add(turns, big.NewInt(int64(s.count(rest.Uint64()))))
-			total.Add(total, turns.Mul(turns, big.NewInt(s.mu(n))))
+			turns := over(n * sieve.Primorial) // x/n may pass 64 bits
+			rest := (low - turns*n*sieve.Primorial) / n
+			sum = sum.PlusScaled(turns, s.mu(n)*int64(s.count(sieve.Primorial))).PlusScaled(s.count(rest), s.mu(n))
 		}
 	}
-	return total
+	return sum
 }
 
 func (s *slowSum) check(t *testing.T, p Plan, jobs []Job) {
@@ -196,7 +199,7 @@ func (s *slowSum) check(t *testing.T, p Plan, jobs []Job) {
 	t.Logf("jobs %v: %v", jobs, want)
 }
 
-// At 1e21 a shard takes minutes and 6 GB:
+// At 1e21 a shard takes a minute or so, and up to 11 GB:
 //
 //	go test ./solver/arith/internal/mobius -run ShardsMatch -v -timeout 0 -args -n 1e21 -shards 0,99999
 func TestShardsMatchSlowMethod(t *testing.T) {
