@@ -45,7 +45,7 @@ func (b Bold) HTML() string { return "<b>" + string(b) + "</b>" }`)
 		{`display.Any("text/json", []byte("[1]"))`, "text/json", "[1]"},
 	} {
 		o := c.run(want.code)
-		equal(t, want.code, forms(o.outputs[0])[want.mime], want.content)
+		equal(t, want.code, forms(o.outputs[len(o.outputs)-1])[want.mime], want.content) // a progress bar may come first
 	}
 	for code, want := range map[string]string{
 		`display.JSON(map[string]any{"a": math.NaN()})`:      "unsupported value",
