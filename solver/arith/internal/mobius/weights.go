@@ -2,9 +2,7 @@ package mobius
 
 import (
 	"cmp"
-	"math"
 	"math/big"
-	"math/bits"
 	"slices"
 
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
@@ -44,10 +42,9 @@ func (s Steps) fill(q []int64, err func() error) {
 //
 // w has a part that is linear on each residue class, and a few spikes.
 type weights struct {
-	period  uint64
-	inverse uint64   // ⌊2^64/period⌋
-	prefix  []linear // prefix[r] is the sum of w(period·t + i) over 1 ≤ i ≤ r
-	spikes  []spike  // by rising j
+	period uint64
+	prefix []linear // prefix[r] is the sum of w(period·t + i) over 1 ≤ i ≤ r
+	spikes []spike  // by rising j
 }
 
 // A linear is value + t·slope.
@@ -78,7 +75,6 @@ func newWeights(q Steps, skip []uint64) *weights {
 	if w.period < 64 {
 		w.period *= 64 // keeps the squares of y/period well inside 128 bits
 	}
-	w.inverse = math.MaxUint64 / w.period
 	w.prefix = make([]linear, w.period+1)
 	for _, d := range divisors {
 		turns := int64(w.period / d.d / m)
@@ -109,15 +105,6 @@ type weighted struct {
 	pairs wide.Sum // of t(t−1)
 }
 
-// split returns y/period and the remainder.
-func (w *weights) split(y uint64) (t, r uint64) {
-	t, _ = bits.Mul64(y, w.inverse)
-	if r = y - t*w.period; r >= w.period {
-		return t + 1, r - w.period
-	}
-	return t, r
-}
-
 // addPrefix adds c·W(y), for |c·y/period| < 2^63.
 func (s *weighted) addPrefix(y size, c int64) {
 	t, r := y.split(s.period)
@@ -128,14 +115,11 @@ func (s *weighted) addPrefix(y size, c int64) {
 	s.pairs = s.pairs.PlusProduct(ct, int64(t)-1)
 }
 
-// addCells adds μ′(g)·W(n/g) for the g of a segment. It is addPrefix in batches,
-// so that the loads from prefix, which miss the cache, overlap.
+// addCells adds μ′(g)·W(n/g) for the g of a segment. It divides in batches, so that
+// the loads from prefix, which miss the cache, overlap.
 func (s *weighted) addCells(n size, segment *sieve.Segment) {
-	const batch = 8 // cells
-	var (
-		ts     [64 * batch]uint64
-		values [64 * batch]linear
-	)
+	const batch = 16 // cells
+	var ys [64 * batch]uint64
 	for first := 0; first < len(segment.Cells); first += batch {
 		for _, mu := range [2]int64{1, -1} {
 			count := 0
@@ -150,24 +134,35 @@ func (s *weighted) addCells(n size, segment *sieve.Segment) {
 						s.addPrefix(n.quotient(g), mu)
 						continue
 					}
-					ts[count] = n.over(g)
+					ys[count] = n.over(g)
 					count++
 				}
 			}
-			for i, y := range ts[:count] {
-				t, r := s.split(y)
-				ts[i], values[i] = t, s.prefix[r]
-			}
-			plain, pairs, turns := s.plain, s.pairs, uint64(0)
-			for i, t := range ts[:count] {
-				plain = plain.Plus(mu*values[i].value).PlusScaled(t, mu*values[i].slope)
-				pairs = pairs.PlusScaled(t, mu*int64(t-1))
-				turns += t
-			}
-			s.plain, s.pairs = plain, pairs
-			s.turns += mu * int64(turns)
+			s.addPrefixes(ys[:count], mu)
 		}
 	}
+}
+
+// addPrefixes adds mu·W(y) for falling y. Long runs of them share their t.
+func (s *weighted) addPrefixes(ys []uint64, mu int64) {
+	for len(ys) > 0 {
+		t := ys[0] / s.period
+		values, slopes, count := sumFrom(s.prefix, ys, t*s.period)
+		ct := mu * int64(count) * int64(t)
+		s.plain = s.plain.Add(values.Add(slopes.Times(int64(t))).Times(mu))
+		s.turns += ct
+		s.pairs = s.pairs.PlusProduct(ct, int64(t)-1)
+		ys = ys[count:]
+	}
+}
+
+// sumFrom adds up prefix[y − start] until a y is below start.
+func sumFrom(prefix []linear, ys []uint64, start uint64) (values, slopes wide.Sum, count int) {
+	for ; count < len(ys) && ys[count] >= start; count++ {
+		p := prefix[ys[count]-start]
+		values, slopes = values.Plus(p.value), slopes.Plus(p.slope)
+	}
+	return values, slopes, count
 }
 
 // addRun adds w(first+i)·values[i].sum for each i.
