@@ -113,9 +113,13 @@ func followTable(m *work.Meter, p Plan, skip []uint64) (*Table, error) {
 	before := int64(0)
 	for _, part := range parts {
 		for first := part.job.First; first < part.job.End && m.Add(0); first += pollEvery {
-			part.each(first, min(first+pollEvery, part.job.End),
-				func(y uint64) { t.small[y] += int32(before) },
-				func(j uint64) { t.large[j] += before })
+			small, large, _ := part.within(first, min(first+pollEvery, part.job.End))
+			for i := range small {
+				small[i] += int32(before)
+			}
+			for i := range large {
+				large[i] += before
+			}
 		}
 		before += part.total
 	}
@@ -165,21 +169,23 @@ type tablePart struct {
 	total int64
 }
 
-// each visits the table's entries whose quotients are in the cells [first, end).
-func (p *tablePart) each(first, end uint64, small, large func(uint64)) {
-	for y := first * sieve.CellSpan; y < min(end*sieve.CellSpan, p.Root+1); y++ {
-		small(y)
-	}
-	for j, last := p.plan.above(end)+1, min(p.plan.above(first), p.Len-p.Root); j <= last; j++ {
-		large(j)
-	}
+// within returns the table's entries whose quotients are in the cells [first, end), and the j of large[0].
+func (p *tablePart) within(first, end uint64) (small []int32, large []int64, j uint64) {
+	clamp := func(cell uint64) uint64 { return min(cell*sieve.CellSpan, p.Root+1) }
+	after := func(cell uint64) uint64 { return min(p.plan.above(cell), p.Len-p.Root) + 1 }
+	return p.small[clamp(first):clamp(end)], p.large[after(end):after(first)], after(end)
 }
 
 func (p *tablePart) segment(s *sieve.Segment) {
-	if p.job.First < p.plan.Near {
-		p.each(s.First, s.First+uint64(len(s.Cells)),
-			func(y uint64) { p.small[y] = int32(s.Sum(y)) },
-			func(j uint64) { p.large[j] = s.Sum(p.N / j) })
+	if p.job.First >= p.plan.Near {
+		return
+	}
+	small, large, j := p.within(s.First, s.First+uint64(len(s.Cells)))
+	for i := range small {
+		small[i] = int32(s.Sum(s.First*sieve.CellSpan + uint64(i)))
+	}
+	for i := range large {
+		large[i] = s.Sum(p.N / (j + uint64(i)))
 	}
 }
 
