@@ -30,7 +30,7 @@ var WheelPrimes = [...]uint64{2, 3, 5, 7, 11, 13}
 var residues = [8]uint64{1, 7, 11, 13, 17, 19, 23, 29}
 
 var (
-	offsets [64]uint8        // of each bit's number in its cell
+	offsets [64]uint8        // of each bit's number in its cell, by the bit's slot
 	upTo    [CellSpan]uint64 // the bits of the numbers at or before each offset
 	period  [periodCells]struct{ rough, before uint64 }
 )
@@ -38,8 +38,8 @@ var (
 // The tables take a few microseconds.
 func init() {
 	for bit := range offsets {
-		offsets[bit] = uint8(number(uint64(bit)))
-		upTo[offsets[bit]] = 1 << bit
+		offset := number(uint64(bit))
+		offsets[slot(1<<bit)], upTo[offset] = uint8(offset), 1<<bit
 	}
 	for i := 1; i < CellSpan; i++ {
 		upTo[i] |= upTo[i-1]
@@ -69,8 +69,12 @@ func UpTo(n uint64) (cell, mask uint64) { return n / CellSpan, upTo[n%CellSpan] 
 
 // Lowest is the number of the lowest bit of mask in the given cell.
 func Lowest(cell, mask uint64) uint64 {
-	return cell*CellSpan + uint64(offsets[bits.TrailingZeros64(mask)&63])
+	return cell*CellSpan + uint64(offsets[slot(mask&-mask)])
 }
+
+// slot gives each single bit its own number below 64, by a de Bruijn sequence. That
+// beats counting zeros, for which Go uses an instruction that AMD's processors emulate.
+func slot(bit uint64) uint64 { return bit * 0x03f79d71b4ca8b09 >> 58 }
 
 // RoughBits returns the bits of a cell's rough numbers.
 func RoughBits(cell uint64) uint64 { return period[cell%periodCells].rough }
