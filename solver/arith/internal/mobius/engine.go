@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/bezout-lab/bezout/solver/internal/pages"
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/internal/work"
 )
@@ -57,7 +58,10 @@ func newEngine(m *work.Meter, p Plan, reach extent, wanted func(k uint64) bool) 
 		return nil, err
 	}
 	count := reach.last - min(reach.after, reach.last)
-	e.k, e.xFloat, e.rank = make([]uint32, 0, count), make([]float64, 0, count), make([]int32, reach.last+1)
+	e.k, e.rank = pages.Make[uint32](count)[:0], pages.Make[int32](reach.last+1)
+	if reach.near {
+		e.xFloat = pages.Make[float64](count)[:0]
+	}
 	e.v = make([]uint64, 0, min(count, e.lastUnpaired))
 	for k := reach.after + 1; k <= reach.last && (k%pollEvery != 0 || m.Add(0)); k++ {
 		if wanted == nil || wanted(k) {
@@ -90,7 +94,7 @@ func (e *engine) each(n int, do func(w *worker, job int)) ([]*worker, error) {
 	workers := make([]*worker, e.meter.Threads())
 	err := e.meter.Each(len(workers), n, func(thread, i int) {
 		if workers[thread] == nil {
-			workers[thread] = &worker{engine: e, sieve: e.primes.Fork(), sums: make([]int64, len(e.k))}
+			workers[thread] = &worker{engine: e, sieve: e.primes.Fork(), sums: pages.Make[int64](len(e.k))}
 		}
 		do(workers[thread], i)
 	})

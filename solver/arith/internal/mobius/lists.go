@@ -3,6 +3,7 @@ package mobius
 import (
 	"math/bits"
 
+	"github.com/bezout-lab/bezout/solver/internal/pages"
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/internal/work"
 )
@@ -37,7 +38,7 @@ func newLists(m *work.Meter, s *sieve.Sieve, reach extent) (*[3]list, error) {
 	lists, cells := &[3]list{{mu: 1}, {mu: -1}, {mu: 0}}, reach.cells
 	var sizes [3]int
 	for i := range lists {
-		lists[i].cells = make([]listCell, 0, cells)
+		lists[i].cells = pages.Make[listCell](cells)[:0]
 	}
 	for segment := range s.Segments(0, cells) {
 		for i, c := range segment.Cells {
@@ -54,8 +55,8 @@ func newLists(m *work.Meter, s *sieve.Sieve, reach extent) (*[3]list, error) {
 	for i := range lists {
 		l := &lists[i]
 		l.share = float64(sizes[i]) / float64(cells*sieve.CellSpan)
-		if l.values = make([]uint32, sizes[i]); reach.near {
-			l.inverse = make([]float64, sizes[i])
+		if l.values = pages.Make[uint32](sizes[i]); reach.near {
+			l.inverse = pages.Make[float64](sizes[i])
 		}
 	}
 	const piece = 4096 // cells

@@ -7,6 +7,7 @@ import (
 	"sort"
 	"sync"
 
+	"github.com/bezout-lab/bezout/solver/internal/pages"
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/internal/work"
 )
@@ -59,7 +60,7 @@ var Totients = NewStream(Steps{Value: []int64{1}, Slope: []int64{1}}, nil)
 
 // invert returns f(k) for k < size, by inverting q one prime at a time. It stops short at an error.
 func invert(q Steps, skip []uint64, size uint64, err func() error) []int64 {
-	f := make([]int64, size)
+	f := pages.Make[int64](size)
 	q.fill(f[1:], err)
 	for p := range sieve.Primes(size - 1) {
 		if p < pollEvery && err() != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/bezout-lab/bezout/solver/internal/pages"
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/internal/wide"
 	"github.com/bezout-lab/bezout/solver/internal/work"
@@ -91,7 +92,7 @@ func NewTable(m *work.Meter, n uint64, skip []uint64) (*Table, error) {
 
 func emptyTable(n uint64) *Table {
 	q := NewQuotients(n)
-	return &Table{q, make([]int32, q.Root+1), make([]int64, q.Len-q.Root+1)}
+	return &Table{q, pages.Make[int32](q.Root + 1), pages.Make[int64](q.Len - q.Root + 1)}
 }
 
 func followTable(m *work.Meter, p Plan, skip []uint64) (*Table, error) {

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/bezout-lab/bezout/solver/internal/pages"
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/internal/wide"
 )
@@ -75,7 +76,7 @@ func newWeights(q Steps, skip []uint64) *weights {
 	if w.period < 64 {
 		w.period *= 64 // keeps the squares of y/period well inside 128 bits
 	}
-	w.prefix = make([]linear, w.period+1)
+	w.prefix = pages.Make[linear](w.period + 1)
 	for _, d := range divisors {
 		turns := int64(w.period / d.d / m)
 		for r := range m {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bezout-lab/bezout/solver/arith/internal/mobius"
+	"github.com/bezout-lab/bezout/solver/internal/pages"
 	"github.com/bezout-lab/bezout/solver/internal/sieve"
 	"github.com/bezout-lab/bezout/solver/internal/work"
 )
@@ -23,7 +24,7 @@ func newMertens(meter *work.Meter, n uint64, wheel []uint64) (*mertens, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &mertens{n, rough.Root, make([]int32, (rough.Root+1)/2+1), make([]int32, rough.Len-rough.Root+1)}
+	t := &mertens{n, rough.Root, pages.Make[int32]((rough.Root+1)/2 + 1), pages.Make[int32](rough.Len - rough.Root + 1)}
 	inPieces(meter, 1, len(t.large), func(k, end int) {
 		for ; k < end; k++ {
 			t.large[k] = int32(rough.At(rough.Len + 1 - uint64(k)))
