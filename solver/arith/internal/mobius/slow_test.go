@@ -199,7 +199,7 @@ func (s *slowSum) check(t *testing.T, p Plan, jobs []Job) {
 	t.Logf("jobs %v: %v", jobs, want)
 }
 
-// At 1e21 a shard takes a minute or so, and up to 11 GB:
+// At 1e21 a shard takes about 20 s, and up to 12 GB:
 //
 //	go test ./solver/arith/internal/mobius -run ShardsMatch -v -timeout 0 -args -n 1e21 -shards 0,99999
 func TestShardsMatchSlowMethod(t *testing.T) {
