@@ -31,11 +31,17 @@ func AtHeight(height int) unsafe.Pointer {
 	return unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(&goroutine().high)), -height)
 }
 
-// FindInGoroutine returns the offset of the word p in the runtime's record of the calling goroutine.
-func FindInGoroutine(p unsafe.Pointer) (offset uintptr, ok bool) {
+// FindInGoroutine returns the offset of the word that set stores, in the runtime's record of the calling goroutine.
+// The word must follow two distinct probes: another may equal one of them by chance, as
+// the stack's upper bound does when a probe lies just past the stack.
+func FindInGoroutine(set func(unsafe.Pointer), first, second unsafe.Pointer) (offset uintptr, ok bool) {
 	const searched = 400 // the record is larger
+	follows := func(probe unsafe.Pointer) bool {
+		set(probe)
+		return *(*uintptr)(unsafe.Add(unsafe.Pointer(goroutine()), offset)) == uintptr(probe)
+	}
 	for ; offset < searched; offset += wordSize {
-		if *(*uintptr)(unsafe.Add(unsafe.Pointer(goroutine()), offset)) == uintptr(p) {
+		if follows(first) && follows(second) {
 			return offset, true
 		}
 	}

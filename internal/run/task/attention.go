@@ -25,13 +25,12 @@ func (t *Task) WantsAttention() bool { return t.attention.Load() != 0 }
 // AttentionPath tells compiled code where the flags of WantsAttention are. The
 // runtime's record of a goroutine has at label a pointer, which may be nil. What that
 // points to has at task another pointer, and what that points to has an int32 at flags.
-// Find returns the offset of a pointer in that record.
-func AttentionPath(find func(unsafe.Pointer) (uintptr, bool)) (labelAt, taskAt, flagsAt uintptr, ok bool) {
+// Find is rtype.FindInGoroutine.
+func AttentionPath(find func(set func(unsafe.Pointer), first, second unsafe.Pointer) (uintptr, bool)) (labelAt, taskAt, flagsAt uintptr, ok bool) {
 	defer setGoroutineLabel(goroutineLabel())
-	probe := &label{task: Current()}
-	setGoroutineLabel(unsafe.Pointer(probe))
-	labelAt, ok = find(unsafe.Pointer(probe))
-	return labelAt, unsafe.Offsetof(probe.task), unsafe.Offsetof(probe.task.attention), ok
+	first, second := &label{task: Current()}, &label{task: Current()}
+	labelAt, ok = find(setGoroutineLabel, unsafe.Pointer(first), unsafe.Pointer(second))
+	return labelAt, unsafe.Offsetof(first.task), unsafe.Offsetof(first.task.attention), ok
 }
 
 // Hold makes the task's code wait until Release. Only one goroutine may call the two, in turn.
